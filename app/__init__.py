@@ -1,0 +1,1 @@
+"""What a person touches: the command line, the Gradio app and the trace viewer."""

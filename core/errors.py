@@ -1,0 +1,13 @@
+"""The failures that are reported to a person or a policy. Each message is one line that names the cause."""
+
+
+class InputError(Exception):
+    """A person gave something that cannot be used: a file, a claim, a setting."""
+
+
+class PolicyError(Exception):
+    """The model could not be loaded, reached or understood."""
+
+
+class Unreadable(Exception):
+    """A valid picture does not hold what a reader was asked to find."""

@@ -1,0 +1,10 @@
+"""What the product accepts. Anything past these is refused before a model loads."""
+
+IMAGE_PIXELS = 100_000_000
+IMAGE_BYTES = 50_000_000
+IMAGES_PER_CLAIM = 16
+PDF_BYTES = 100_000_000
+PDF_PAGES = 300
+CLAIM_CHARACTERS = 5_000
+CAPTION_CHARACTERS = 10_000
+CONTEXT_CHARACTERS = 200_000

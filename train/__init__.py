@@ -1,0 +1,1 @@
+"""Recipes, generated training data, the warm start and benchmarks."""
