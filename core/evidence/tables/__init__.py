@@ -1,0 +1,1 @@
+"""Reads a picture of a table into cells that know their boxes, headers and numbers."""

@@ -1,0 +1,39 @@
+"""Decides where the header ends."""
+
+import re
+from itertools import pairwise
+
+from core.evidence.numbers import parse_number
+from core.evidence.tables.layout import Block, Line, Rules, level, occupied
+
+MOST_HEADER_LINES = 8
+_WORD = re.compile(r"[^\W\d_]{3}")
+
+
+def is_value(block: Block) -> bool:
+    """A measurement or the dash that stands for one, rather than a name that starts with a digit."""
+    return block.text in ("–", "-") or (parse_number(block.text) is not None and not _WORD.search(block.text))
+
+
+def count_header_lines(lines: list[Line], rules: Rules) -> int:
+    width = max(occupied(block for line in lines for block in line)) + 1
+    left, right = min(line[0].x for line in lines), max(line[-1].x for line in lines)
+    named: set[int] = set()
+    unruled = 0
+    for count, (line, below) in enumerate(pairwise(lines[: MOST_HEADER_LINES + 1]), 1):
+        if unruled and _holds_data(line):
+            break
+        named |= occupied(block for block in line if len(block.columns) == 1 and len(line) > 1)
+        complete = len(named - {0}) >= 0.75 * (width - 1)
+        between = rules.between(level(line), level(below))
+        ruled = sum(rule.width for rule in between) > 0.8 * (right - left) and any(r.left < left for r in between)
+        if complete and (ruled or (between and _holds_data(below))):
+            return count
+        if complete and not unruled and (_holds_data(below) or len(below) == 1):
+            unruled = count
+    return unruled or 1
+
+
+def _holds_data(line: Line) -> bool:
+    values = [block for block in line if block.columns.start and is_value(block) and block.text[0] not in "(["]
+    return line[0].columns.start == 0 and 2 * len(values) >= max(len(line) - 1, 1)
