@@ -23,6 +23,9 @@ DETECTOR_STRIDE = 32
 DETECTOR_PIXELS = (500_000, 2_000_000)  # small print needs enlarging; past the upper bound only the time grows
 MOST_ENLARGEMENT = 3
 MOST_WORKERS = 8
+# Most of the alphabet is Chinese and Japanese, and a blurred "***" or "±" resembles some of it. Clear text still wins.
+FIRST_CJK = "\u2e80"
+CJK_PRIOR = 0.02
 
 
 class RapidEngine:
@@ -35,6 +38,7 @@ class RapidEngine:
         self._workers = workers
         characters = self._recogniser.get_modelmeta().custom_metadata_map["character"].splitlines()
         self._alphabet = np.array(["", *characters, " "])
+        self._priors = np.array([1, *(CJK_PRIOR if symbol >= FIRST_CJK else 1 for symbol in characters), 1], np.float32)
 
     def detect(self, image: Image.Image) -> list[Box]:
         pixels = image.width * image.height
@@ -53,7 +57,7 @@ class RapidEngine:
             return "", 0.0
         width = int(np.clip(round(crop.width * LINE_HEIGHT / crop.height), *LINE_WIDTHS))
         steps = _run(self._recogniser, crop, width, LINE_HEIGHT)[0]
-        best = steps.argmax(axis=1)
+        best = (steps * self._priors).argmax(axis=1)
         # CTC: a character is emitted where the best class changes to one that is not the blank.
         emitted = (best != 0) & (np.diff(best, prepend=0) != 0)
         text = "".join(self._alphabet[best[emitted]]).strip()

@@ -11,7 +11,7 @@ from core.evidence.tables.masks import runs
 
 def find_dividers(lines: list[Line], rules: Rules) -> list[float]:
     """The fewest vertical cuts that part the neighbours on every line, through as few phrases as possible."""
-    shared = [line for line in lines if len(line) > 1]
+    shared = [line for line in _with_floating_labels(lines) if len(line) > 1]
     if not shared:
         return []
     width = int(max(line[-1].box.right for line in shared)) + 1
@@ -35,6 +35,19 @@ def find_dividers(lines: list[Line], rules: Rules) -> list[float]:
         start, stop = max(runs(merit == merit.max()), key=lambda run: run[1] - run[0])
         dividers.append((start + stop) / 2)
     return sorted(dividers)
+
+
+def _with_floating_labels(lines: list[Line]) -> list[Line]:
+    """A label centred between two lines has no neighbours of its own, so it borrows those of the line above."""
+    merged = lines[:1]
+    for line in lines[1:]:
+        both = sorted(merged[-1] + line, key=lambda block: block.box.left)
+        apart = all(right.box.left - left.box.right > CAP / 2 for left, right in pairwise(both))
+        if apart and level(line) - level(merged[-1]) < 1.6 * CAP:
+            merged[-1] = both
+        else:
+            merged.append(line)
+    return merged
 
 
 def into_columns(line: Line, dividers: list[float]) -> Line:

@@ -106,7 +106,7 @@ def _dark_panels(grey: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def _resized(grey: np.ndarray, scale: float) -> np.ndarray:
     size = [max(round(side * scale), 1) for side in grey.shape[::-1]]
-    return cv2.resize(grey, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
+    return cv2.resize(grey, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR)
 
 
 def _mapped(box: Box, matrix: np.ndarray) -> Box:

@@ -14,7 +14,7 @@ MOST_PHRASES = 6000
 
 def print_mask(text: np.ndarray) -> np.ndarray:
     """Ink that is strong for its neighbourhood, which keeps grey print and drops the blur around black print."""
-    return (text > np.maximum(dilated(text, CAP // 2, CAP // 2) // 3, FAINTEST_PRINT)).astype(np.uint8)
+    return (text > np.maximum(dilated(text, CAP // 2, CAP // 2) * 0.4, FAINTEST_PRINT)).astype(np.uint8)
 
 
 def find_phrases(mask: np.ndarray, rules: Rules) -> list[Block]:

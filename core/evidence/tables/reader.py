@@ -19,12 +19,13 @@ def read_table(picture: Picture) -> Table:
     """Raises Unreadable("no table found") for anything else."""
     page = page_of(picture.pixels)
     rules, ink = lift_rules(page.ink)
-    phrases = find_phrases(print_mask(ink), rules)
+    mask = print_mask(ink)
+    phrases = find_phrases(mask, rules)
     rules = without_underlines(rules, [phrase.box for phrase in phrases])
     if picture.words:
-        text.copy_text_layer(phrases, [word._replace(box=page.from_picture(word.box)) for word in picture.words])
+        text.copy_text_layer(phrases, [word._replace(box=page.from_picture(word.box)) for word in picture.words], mask)
     else:
-        text.recognise(phrases, ink)
+        text.recognise(phrases, ink, mask)
     caption, lines, footnote = split_notes(lines_of(phrase for phrase in phrases if phrase.text), rules)
     dividers = find_dividers(lines, rules)
     if not dividers or len(lines) < 2:

@@ -30,7 +30,7 @@ class Row:
 
 def find_rows(lines: list[Line], header_lines: int, rules: Rules, extents: list[tuple[float, float]]) -> list[Row]:
     stacks = _stacks(lines, rules)
-    pitch = _row_pitch(lines, header_lines, stacks)
+    pitch = _row_pitch(lines[header_lines:])
     boxed = _is_boxed(lines[header_lines:], rules)
     below: dict[Block, Block] = {}
     for (upper, lower), stack in stacks.items():
@@ -82,18 +82,15 @@ def _runs_on(above: Block, under: Block) -> bool:
     return opens or bool(_UNFINISHED.search(above.text)) or above.text.count("(") > above.text.count(")")
 
 
-def _row_pitch(lines: list[Line], header_lines: int, stacks: dict[tuple[int, int], Stack]) -> float:
+def _row_pitch(body: list[Line]) -> float:
     """The usual distance from the last line of a row to the first line of the next."""
-    body = lines[header_lines:]
     fullest = max(map(len, body))
-    steps = [
-        level(line) - level(above)
-        for above, line in zip(body, body[1:], strict=False)
-        if len(line) >= 0.7 * fullest and occupied(above) & occupied(line)
-    ]
-    if not steps:
-        return 2 * CAP
-    return median(steps)
+    steps = []
+    for index, line in enumerate(body):
+        above = next((other for other in body[:index][::-1] if occupied(other) & occupied(line)), None)
+        if above and len(line) >= 0.7 * fullest:
+            steps.append(level(line) - level(above))
+    return median(steps) if steps else 2 * CAP
 
 
 def _is_boxed(body: list[Line], rules: Rules) -> bool:

@@ -144,7 +144,7 @@ def _deepened(cell: Block, room: range, rows: list[Row], rules: Rules, is_label:
         for start in range(room.start, cell.rows.start + 1)
         for stop in range(cell.rows.stop, room.stop + 1)
     ]
-    at_top = room.start == cell.rows.start and abs(cell.box.top + CAP / 2 - rows[room.start].top) < 0.3 * CAP
+    at_top = room.start == cell.rows.start and cell.box.top + CAP / 2 - rows[room.start].top < 0.1 * CAP
     if at_top and is_label and not in_header:
         return room
     if offset(room) < 1.2 * CAP and not at_top and cell.middle < rows[room[-1]].bottom - 0.3 * CAP:
