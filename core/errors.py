@@ -11,3 +11,11 @@ class PolicyError(Exception):
 
 class Unreadable(Exception):
     """A valid picture does not hold what a reader was asked to find."""
+
+
+class MalformedTurn(Exception):
+    """A turn holds neither one usable call nor one answer. The message tells the policy how to mend it."""
+
+
+class FailedCall(Exception):
+    """A well-formed call could not be carried out. The message tells the policy how to mend it."""

@@ -8,3 +8,6 @@ PDF_PAGES = 300
 CLAIM_CHARACTERS = 5_000
 CAPTION_CHARACTERS = 10_000
 CONTEXT_CHARACTERS = 200_000
+
+UPLOAD_SECONDS = 3600
+"""How long the app keeps an upload, and what was computed from it."""

@@ -1,0 +1,1 @@
+"""The claim verification task: its items, prompt, turn grammar, verdict and reward."""

@@ -1,0 +1,1 @@
+"""The models that write turns: in this process, or behind a server."""

@@ -1,0 +1,33 @@
+"""What a checkpoint says about how it was trained, and so how it must be run."""
+
+from pathlib import Path
+
+from pydantic import JsonValue, ValidationError
+
+from core.errors import InputError
+from core.record import Record
+from core.storage import first_problem
+
+CARD_FILE = "toolsciver.json"
+ASSETS = Path(__file__).parents[2] / "assets"
+STARTER = ASSETS / "starter"
+
+
+class Card(Record):
+    task: str | None = None
+    """The task that it was trained for."""
+    instructions: bool = True
+    """Whether its prompt explains the tools."""
+    turn_tokens: int | None = None
+    """Cuts off a small model that has begun to repeat itself."""
+    image_options: dict[str, JsonValue] = {}
+    """Passed to the model's image processor."""
+
+
+def read_card(model: str | Path) -> Card:
+    """A folder without a card holds a model that was not trained here."""
+    path = Path(model) / CARD_FILE
+    try:
+        return Card.model_validate_json(path.read_bytes()) if path.is_file() else Card()
+    except ValidationError as error:
+        raise InputError(f"{path} is damaged: {first_problem(error)}.") from None

@@ -1,0 +1,45 @@
+"""Writes traces as self-contained JSON, and opens them again."""
+
+import json
+from pathlib import Path
+
+from pydantic import JsonValue, TypeAdapter, ValidationError
+
+from core.errors import InputError
+from core.evidence.pictures import Picture
+from core.trace import Trace
+
+PICTURES = TypeAdapter(dict[str, Picture])
+
+
+def to_json(trace: Trace) -> str:
+    pictures: dict[str, Picture] = {}
+    document = trace.model_dump(mode="json", context=pictures)
+    return json.dumps(document | {"pictures": PICTURES.dump_python(pictures, mode="json")}, ensure_ascii=False)
+
+
+def from_json(text: str | bytes) -> Trace:
+    try:
+        document = TypeAdapter(dict[str, JsonValue]).validate_json(text)
+        version = document.get("version")
+        if isinstance(version, int) and version > Trace.model_fields["version"].default:
+            raise InputError(f"This trace has format version {version}; upgrade ToolSciVer to open it.")
+        return Trace.model_validate(document, context=PICTURES.validate_python(document.get("pictures", {})))
+    except ValidationError as error:
+        raise InputError(f"This is not a whole trace: {first_problem(error)}.") from None
+
+
+def first_problem(error: ValidationError) -> str:
+    problem = error.errors()[0]
+    return ": ".join(filter(None, [".".join(map(str, problem["loc"])), problem["msg"].removeprefix("Value error, ")]))
+
+
+def write_whole(path: Path, text: str) -> None:
+    """Leaves the old file or the new one, never part of either."""
+    partial = path.with_name(f".{path.name}.partial")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        partial.write_text(text, encoding="utf-8")
+        partial.replace(path)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from None

@@ -1,0 +1,26 @@
+"""What the episode loop needs to know of a task."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from core.evidence.readers import Readers
+from core.tools.base import Tool
+from core.trace import Budget, Item, Message, Trace, Turn
+
+
+@dataclass(frozen=True)
+class Task:
+    name: str
+    tools: Sequence[type[Tool]]
+    readers: Readers
+    budget: Budget
+    instructions: str
+    """Explains the tools and the grammar. A checkpoint that has them by heart goes without."""
+    present: Callable[[Item, str], Message]
+    """The opening message, from an item and the instructions."""
+    read_turn: Callable[[str], Turn]
+    awaits_result: Callable[[str], bool]
+    judge: Callable[[Trace], tuple[str, str]]
+    """The verdict on a finished trace, and its reason."""
+    reward: Callable[[Sequence[Trace]], list[float]]
+    """Scores a group of rollouts on one labelled item."""

@@ -1,0 +1,1 @@
+"""The evidence tools that a policy can call."""

@@ -1,0 +1,142 @@
+"""The record of one episode. Everything that is shown or scored is computed from it."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import JsonValue, PlainSerializer, PlainValidator, SerializationInfo, ValidationInfo
+
+from core.evidence.charts.types import Chart
+from core.evidence.geometry import Box
+from core.evidence.pictures import Picture
+from core.evidence.tables.types import Table
+from core.record import Record
+
+
+def _by_digest(picture: Picture, info: SerializationInfo) -> str:
+    if info.context is not None:
+        info.context[picture.digest] = picture
+    return picture.digest
+
+
+def _from_digest(value: Any, info: ValidationInfo) -> Picture:
+    if isinstance(value, Picture):
+        return value
+    if not isinstance(value, str) or value not in (info.context or {}):
+        raise ValueError("names a picture that is not stored")
+    return (info.context or {})[value]
+
+
+# Written as its digest; the pictures themselves travel in the context, so each is stored once.
+StoredPicture = Annotated[Picture, PlainValidator(_from_digest), PlainSerializer(_by_digest)]
+
+
+class Evidence(Record):
+    picture: StoredPicture
+    caption: str = ""
+    source: str = ""
+    """Where it came from, for people. A file's name can give the label away, so this never reaches a prompt."""
+
+
+class Item(Record):
+    """What a policy is asked about."""
+
+    text: str
+    evidence: tuple[Evidence, ...]
+    context: str = ""
+    label: str | None = None
+    selection: str = ""
+    """Why this evidence was picked, where it was picked from a paper."""
+
+
+class Message(Record):
+    role: Literal["user", "assistant"]
+    parts: tuple[str | StoredPicture, ...]
+
+
+class ModelInfo(Record):
+    name: str
+    trained: bool | None = None
+    """Whether it was trained for these tools. A server does not say."""
+    starter: bool = False
+    server: str | None = None
+
+
+class Call(Record):
+    name: str
+    arguments: dict[str, JsonValue]
+
+
+class Focus(Record):
+    axis: Literal["row", "column"]
+    indices: tuple[int, ...]
+    """Counted from 0."""
+
+
+class Observation(Record):
+    text: str
+    error: Literal["malformed", "failed"] | None = None
+    evidence: int | None = None
+    """Which of the item's evidence was looked at, counted from 0."""
+    boxes: tuple[Box, ...] = ()
+    """Where in that picture the observation came from."""
+    crop: StoredPicture | None = None
+    table: Table | None = None
+    focus: Focus | None = None
+    chart: Chart | None = None
+    seconds: float = 0.0
+
+
+class Turn(Record):
+    output: str
+    """All that the policy wrote."""
+    reasoning: str = ""
+    reasoning_tagged: bool = False
+    call: Call | None = None
+    answer: str | None = None
+    observation: Observation | None = None
+    tokens: int = 0
+    seconds: float = 0.0
+
+    @property
+    def error(self) -> str | None:
+        return self.observation.error if self.observation else None
+
+    @property
+    def counts_as_call(self) -> bool:
+        """Well-formed calls count, failed ones included."""
+        return self.call is not None and self.error != "malformed"
+
+
+class Budget(Record):
+    calls: int = 5
+    turns: int = 8
+    tokens: int = 4096
+
+
+Ending = Literal["answered", "out_of_turns", "out_of_tokens", "stopped", "error"]
+
+
+class Trace(Record):
+    version: Literal[1] = 1
+    task: str
+    model: ModelInfo
+    budget: Budget
+    item: Item
+    prompt: Message
+    turns: tuple[Turn, ...] = ()
+    ending: Ending | None = None
+    """None while the episode runs."""
+    error: str | None = None
+    """Why the model could not go on."""
+    answer: str | None = None
+    """What the policy said. Benchmarks score this."""
+    verdict: str | None = None
+    """What a person is told."""
+    verdict_reason: str = ""
+
+    @property
+    def calls(self) -> int:
+        return sum(turn.counts_as_call for turn in self.turns)
+
+    @property
+    def tokens(self) -> int:
+        return sum(turn.tokens for turn in self.turns)
