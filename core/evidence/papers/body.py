@@ -1,15 +1,13 @@
-"""Learns how a paper sets its running text, and so tells prose and page margins from exhibits."""
+"""Learns how a paper sets its running text, and so tells prose from exhibits."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from statistics import median
+from statistics import median, mode
 
-from core.evidence.geometry import Box
-from core.evidence.papers.boxes import gap_across, turned, turned_size
-from core.evidence.papers.labels import leading_label
+from core.evidence.papers.boxes import gap_across
 from core.evidence.papers.text import Line, Page
 
 SENTENCE_WORDS = 5
@@ -18,17 +16,18 @@ SIZE_TOLERANCE = 0.04
 EDGE_TOLERANCE = 2
 # A column's edge is shared by at least this share of the lines of prose, and at least three.
 EDGE_SHARE = 0.04
-# Of the column's width. Beside a wrapped figure, prose is narrower, and is found from the lines around it.
+# Of the column's width.
 FULL_LINE = 0.7
 LEADING_TOLERANCE = 1.15
 INDENT_EMS = 4
-# Running heads lie in this share of the page at its top or bottom, on this share of the pages: left and right differ.
-MARGIN_SHARE, REPEAT_SHARE = 0.16, 0.3
+# In lines of prose: how far from a paragraph its heading stands.
+HEADING_GAP = 1.1
 EQUATION_NUMBER = re.compile(r"\([A-Z]?\.?\d+(\.\d+)?[a-z]?\)$")
 
 
 @dataclass(frozen=True)
 class Body:
+    turn: int
     size: float
     leading: float
     """From one baseline to the next."""
@@ -37,12 +36,21 @@ class Body:
     rights: frozenset[int]
     """Where the lines of its columns start and end."""
 
+    @property
+    def gutters(self) -> list[tuple[float, float]]:
+        """For each column but the last, its left edge and the middle of the space to its right."""
+        columns = [(left, after) for left, after in pairwise(sorted(self.lefts)) if after - left > self.width / 2]
+        starts = [min(edge for edge in self.lefts if left - edge < self.width / 2) for left, _ in columns]
+        return [(start, after - self.size / 2) for start, (_, after) in zip(starts, columns, strict=True)]
+
     def sets(self, line: Line) -> bool:
         return same_size(line.size, self.size)
 
+    def is_flush(self, line: Line) -> bool:
+        return _near(line.box.left, self.lefts) or _near(line.box.right, self.rights)
+
     def fills_column(self, line: Line) -> bool:
-        flush = _near(line.box.left, self.lefts) or _near(line.box.right, self.rights)
-        return flush and self.sets(line) and _is_wordy(line) and line.box.width > FULL_LINE * self.width
+        return self.sets(line) and line.box.width > FULL_LINE * self.width and self.is_flush(line) and is_wordy(line)
 
     def runs_on(self, upper: Line, lower: Line) -> bool:
         """Whether two lines are set as neighbours in a paragraph."""
@@ -59,18 +67,22 @@ def same_size(first: float, second: float) -> bool:
     return abs(first - second) <= SIZE_TOLERANCE * second
 
 
+def same_row(first: Line, second: Line) -> bool:
+    return first.turn == second.turn and abs(first.baseline - second.baseline) < max(first.size, second.size) / 2
+
+
 def _near(position: float, edges: Iterable[int]) -> bool:
     return any(abs(position - edge) <= EDGE_TOLERANCE for edge in edges)
 
 
-def _is_wordy(line: Line) -> bool:
+def is_wordy(line: Line) -> bool:
     return len(line.words) >= SENTENCE_WORDS and sum(map(str.isalpha, line.text)) > len(line.text) / 2
 
 
 def learn_body(pages: Sequence[Page]) -> Body:
     """The pages hold at least one line between them."""
     lines = [line for page in pages for line in page.lines]
-    lines = [line for line in lines if _is_wordy(line)] or lines
+    lines = [line for line in lines if is_wordy(line)] or lines
     # References may outweigh a short paper's text, so the largest of the common sizes is taken.
     weights = Counter[float]()
     for line in lines:
@@ -85,6 +97,7 @@ def learn_body(pages: Sequence[Page]) -> Body:
         return frozenset(edge for edge, count in counts.items() if count >= max(3, EDGE_SHARE * len(lines)))
 
     return Body(
+        turn=mode(line.turn for line in lines),
         size=size,
         leading=median([step for step in steps if size / 2 < step < 3 * size] or [1.2 * size]),
         width=median(line.box.width for line in lines),
@@ -94,46 +107,61 @@ def learn_body(pages: Sequence[Page]) -> Body:
 
 
 def prose_lines(lines: Sequence[Line], body: Body) -> set[Line]:
-    """The lines that fill a column, the rest of their paragraphs, and the numbers of equations."""
-    candidates = [line for line in lines if body.sets(line)]
-    prose = {line for line in candidates if body.fills_column(line)}
+    """The lines of paragraphs, with their headings and numbered equations."""
+    text = [line for line in lines if body.sets(line)]
+    prose = {line for line in text if body.fills_column(line) or _ends_paragraph(line, lines, body)}
+    prose |= {line for upper, line in pairwise(text) if _is_wrapped(upper, line, body)}
     unvisited = list(prose)
     while unvisited:
         known = unvisited.pop()
-        for line in candidates:
+        for line in text:
             if line not in prose and (body.runs_on(known, line) or body.runs_on(line, known)):
                 prose.add(line)
                 # A short line ends its paragraph; going on from it would walk down a table's first column.
-                if _is_wordy(line):
+                if is_wordy(line):
                     unvisited.append(line)
-    numbers = {line for line in candidates if EQUATION_NUMBER.match(line.text) and _near(line.box.right, body.rights)}
-    return prose | numbers
+    numbers = [line for line in text if EQUATION_NUMBER.match(line.text) and body.is_flush(line)]
+    return prose | {
+        line
+        for line in set(lines) - prose
+        if any(_heads(line, other, lines, body) for other in prose)
+        or any(_is_equation(line, number, body) for number in numbers)
+    }
 
 
-def page_margins(pages: Sequence[Page]) -> list[list[Box]]:
-    """For each page, unturned, the strips from its edges to its running heads, feet and page number."""
-    repeats: dict[tuple[str, int], list[tuple[Page, Line]]] = defaultdict(list)
-    for page in pages:
-        for line in page.lines:
-            if key := _running_key(page, line):
-                repeats[key].append((page, line))
-    margins: list[list[Box]] = [[] for _ in pages]
-    for found in repeats.values():
-        if len({page.index for page, _ in found}) >= max(2, REPEAT_SHARE * len(pages)):
-            for page, line in found:
-                frame = page.frame(line.turn)
-                at_top = line.baseline < frame.height / 2
-                strip = frame._replace(bottom=line.box.bottom) if at_top else frame._replace(top=line.box.top)
-                margins[page.index].append(turned(strip, turned_size(page.size, line.turn), -line.turn))
-    return margins
+def _row_mates(line: Line, lines: Iterable[Line], body: Body) -> int:
+    """How many other lines share its row in the column that it starts."""
+    column = line.box._replace(right=line.box.left + body.width)
+    return sum(same_row(line, other) and gap_across(other.box, column) < 0 for other in lines) - 1
 
 
-def _running_key(page: Page, line: Line) -> tuple[str, int] | None:
-    """What a line would share with its repeats on other pages, if it lies where running heads do."""
-    height = page.frame(line.turn).height
-    if MARGIN_SHARE * height < line.baseline < (1 - MARGIN_SHARE) * height or leading_label(line.text):
-        return None
-    place = round(line.baseline / EDGE_TOLERANCE)
-    if re.fullmatch(r"[0-9]{1,6}", line.text):
-        return str(int(line.text) - page.index), place
-    return (re.sub(r"\d+", "", line.text), place) if any(map(str.isalpha, line.text)) else None
+def _ends_paragraph(line: Line, lines: Sequence[Line], body: Body) -> bool:
+    """Whether a short line closes a paragraph, perhaps one that began in another column."""
+    closes = line.text.endswith((".", ":")) and len(line.words) > 2 and line.text[0].isalpha()
+    return closes and _near(line.box.left, body.lefts) and not _row_mates(line, lines, body)
+
+
+def _is_wrapped(upper: Line, lower: Line, body: Body) -> bool:
+    """Whether two lines are justified to a narrower measure, beside a figure."""
+    ragged = max(abs(upper.box.left - lower.box.left), abs(upper.box.right - lower.box.right))
+    wordy = is_wordy(upper) and is_wordy(lower)
+    return wordy and ragged < EDGE_TOLERANCE and body.runs_on(upper, lower) and body.is_flush(lower)
+
+
+def _is_equation(line: Line, number: Line, body: Body) -> bool:
+    """Whether a line lies level with an equation's number, in the same column."""
+    right = number.box.right if _near(number.box.right, body.rights) else number.box.left + body.width
+    return abs(line.baseline - number.baseline) < 1.5 * body.size and right - body.width < line.box.centre[0] < right
+
+
+def _heads(line: Line, paragraph: Line, lines: Sequence[Line], body: Body) -> bool:
+    """Whether a line is the heading of a paragraph: no smaller, in another font, and alone on the row above it."""
+    return (
+        line.turn == paragraph.turn
+        and line.size >= body.size
+        and line.font != paragraph.font
+        and 0 < paragraph.box.top - line.box.bottom < HEADING_GAP * body.leading
+        and _near(line.box.left, body.lefts)
+        and gap_across(line.box, paragraph.box) < 0
+        and _row_mates(line, lines, body) <= line.text[0].isdigit()
+    )

@@ -1,5 +1,7 @@
 """Relations between boxes on a page, in points from its top left corner."""
 
+from collections.abc import Iterable
+
 from core.evidence.geometry import Box
 
 Size = tuple[float, float]
@@ -17,6 +19,11 @@ def gap_down(first: Box, second: Box) -> float:
 
 def gap(first: Box, second: Box) -> float:
     return max(gap_across(first, second), gap_down(first, second))
+
+
+def inside(area: Box, boxes: Iterable[Box]) -> list[Box]:
+    """The boxes whose centres lie in the area."""
+    return [box for box in boxes if area.contains(*box.centre)]
 
 
 def padded(box: Box, margin: float) -> Box:

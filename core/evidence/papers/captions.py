@@ -7,19 +7,14 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from core.evidence.geometry import Box, enclosing
-from core.evidence.papers.body import LEADING_TOLERANCE, Body, same_size
-from core.evidence.papers.boxes import gap, gap_across
+from core.evidence.papers.body import INDENT_EMS, LEADING_TOLERANCE, Body, same_row, same_size
 from core.evidence.papers.labels import Label, leading_label
 from core.evidence.papers.text import Line, Page
 
-# Distances are in ems of the caption. A tab may part the label from the title.
-TITLE_GAP = 4
-# Justification stretches a space no further than this.
+# In ems of the caption. Justification stretches a space no further than this.
 SPACE = 1.6
-LEADING = 1.55
-# A label on a line of its own may stand further above its title.
-TITLE_LEADING = 2.4
-CONTINUED = re.compile(r"\W*(cont(inued|inuation|'?d|’d)?\b(?![-\w])|.{0,200}\(\W*cont(inued|'?d|’d)?\.?\))", re.I)
+_CONTINUED = r"cont(?:inued|inuation|['’]?d)?\b(?!-)"
+CONTINUED = re.compile(rf"\W*{_CONTINUED}|.{{0,200}}\(\W*{_CONTINUED}\.?\)", re.I)
 POINTER = re.compile(r"\(?\b(?:(?:legend|caption) )?continued (?:on|from) (?:the )?\w+ page\W*", re.I)
 # What follows the label in a caption without punctuation: a capital or a digit, perhaps after panel letters.
 TITLE = re.compile(r"(\(?[a-z]([-–,][a-z])?[),]? )?[(\[“\"‘']?([A-Z0-9]|[a-z]+[A-Z]|[^\x00-\x7f])")
@@ -69,7 +64,7 @@ def _opens_caption(line: Line, label: Label, page: Page, body: Body) -> bool:
         return False
     for other in page.lines:
         if other.turn == line.turn and same_size(other.size, line.size) and other is not line:
-            if _same_row(other, line) and 0 < line.box.left - other.box.right < SPACE * line.size and not label.mark:
+            if same_row(other, line) and 0 < line.box.left - other.box.right < SPACE * line.size and not label.mark:
                 return False
             if _leads_into(other, line, body):
                 return False
@@ -82,89 +77,16 @@ def _leads_into(upper: Line, line: Line, body: Body) -> bool:
     return (
         line.size / 2 < line.baseline - upper.baseline < leading
         and upper.font.name in (line.first_font.name, line.font.name)
-        and abs(upper.box.left - line.box.left) < TITLE_GAP * line.size
+        and abs(upper.box.left - line.box.left) < INDENT_EMS * line.size
         and upper.box.width > 0.8 * line.box.width
         and len(upper.words) > 3
         and not upper.text.endswith(".")
     )
 
 
-def _same_row(first: Line, second: Line) -> bool:
-    return abs(first.baseline - second.baseline) < max(first.size, second.size) / 2
-
-
-def whole_caption(head: Line, label: Label, lines: Sequence[Line], graphics: Sequence[Box], body: Body) -> Caption:
-    """Follows a caption from its first line through `lines`, the page's other text in that direction."""
-    first_row = _row(head, lines, SPACE if label.rest else TITLE_GAP)
-    block = _block(first_row, lines, graphics, body, bare=not label.rest and len(first_row) == 1)
-    box = enclosing(line.box for line in block)
-    # Under a wide figure, some journals flow the caption into a second column.
-    for line in lines:
-        beside = _same_row(line, head) and 0 < line.box.left - box.right < TITLE_GAP * head.size
-        alike = same_size(line.size, block[-1].size) and abs(line.box.width - box.width) < 0.15 * box.width
-        if beside and alike and len(block) > 1 and not body.sets(line):
-            block += _block([line], lines, graphics, body, bare=False)
-            break
-    return Caption(label, tuple(block))
-
-
-def _row(start: Line, lines: Sequence[Line], first_gap: float) -> list[Line]:
-    row = [start]
-    for line in sorted((line for line in lines if _same_row(line, start)), key=lambda line: line.box.left):
-        space = (line.box.left - row[-1].box.right) / start.size
-        # Whatever fills a column of its own is a neighbour across the gutter.
-        reach = first_gap if row[-1].box.width < 15 * start.size else 1
-        if line.box.left > row[-1].box.left and line.box.right > row[-1].box.right and space < reach:
-            row.append(line)
-    return row
-
-
-def _block(row: list[Line], lines: Sequence[Line], graphics: Sequence[Box], body: Body, bare: bool) -> list[Line]:
-    block = list(row)
-    leading = max(LEADING, LEADING_TOLERANCE * body.leading / body.size)
-    while True:
-        box, last = enclosing(line.box for line in block), max(row, key=lambda line: line.box.width)
-        below = [
-            line
-            for line in lines
-            if line.baseline - last.baseline > 0.7 * last.size and gap_across(line.box, box) < 0 and line not in block
-        ]
-        if not below:
-            return block
-        nearest = min(below, key=lambda line: line.baseline - line.size)
-        step = (nearest.baseline - last.baseline) / max(last.size, nearest.size)
-        following = sorted((line for line in below if _same_row(line, nearest)), key=lambda line: line.box.left)
-        if step > (max(leading, TITLE_LEADING) if bare else leading) or not _carries_on(block, following, bare):
-            return block
-        between = enclosing(line.box for line in following)._replace(top=last.baseline, bottom=nearest.baseline)
-        if any(_parts(graphic, between, box) for graphic in graphics):
-            return block
-        if not bare and last.text.endswith(".") and body.fills_column(nearest) and not body.sets(last):
-            return block
-        if not bare:
-            leading = min(leading, max(LEADING, step * LEADING_TOLERANCE))
-        block += following
-        row, bare = following, False
-
-
-def _carries_on(block: Sequence[Line], row: Sequence[Line], bare: bool) -> bool:
-    """Whether a row is set like more of this caption, and not like the head of a table or a section."""
-    box, below = enclosing(line.box for line in block), enclosing(line.box for line in row)
-    em = max(line.size for line in block)
-    starts = [word.box.left for line in block[:2] for word in line.words[:4]] + [box.left]
-    aligned = (
-        any(abs(below.left - start) < em / 2 for start in starts)
-        or abs(below.centre[0] - box.centre[0]) < em
-        or 0 < box.left - below.left < TITLE_GAP * em
-    )
-    unbroken = all(gap_across(first.box, second.box) < SPACE * em for first, second in zip(row, row[1:], strict=False))
-    return aligned and unbroken and (bare or max(row, key=lambda line: line.box.width).size < 1.1 * em)
-
-
-def _parts(graphic: Box, between: Box, caption: Box) -> bool:
-    """Whether a rule or a drawing starts between two rows. Underlining and symbols are too small to part them."""
-    wide = graphic.width > 0.6 * max(between.width, caption.width)
-    return wide and gap(graphic, between) < 0 and graphic.top > between.top + 1
+def is_pointer(line: Line) -> bool:
+    """Whether a line says only "Continued on next page", or the like."""
+    return not POINTER.sub("", line.text).strip("( ") or (len(line.words) == 1 and bool(CONTINUED.match(line.text)))
 
 
 def caption_text(lines: Sequence[Line], vocabulary: Container[str]) -> str:
@@ -177,6 +99,12 @@ def caption_text(lines: Sequence[Line], vocabulary: Container[str]) -> str:
         else:
             text = f"{text} {line.text}"
     return " ".join(POINTER.sub("", text).split())
+
+
+def continuation(text: str) -> str:
+    """A continued caption, without its label and the word that says so."""
+    label = leading_label(text)
+    return re.sub(rf"\(?\W*\b{_CONTINUED}\W*", " ", label.rest if label else text, count=1, flags=re.I).strip()
 
 
 def _is_compound(before: str, after: str, vocabulary: Container[str]) -> bool:

@@ -20,7 +20,7 @@ MOST_PIXELS = 25_000_000
 # Points of the page kept around the ink, and pixels of white added to them.
 BLEED, BORDER = 1, 12
 # Publishers' mathematical fonts often leave their signs unnamed, or name "=", "+" and "(" as these letters.
-MISNAMED = re.compile(f"[{UNKNOWN}¼þð]")
+MISNAMED = re.compile(rf"[{UNKNOWN}¼þð][\d.]|^[{UNKNOWN}¼þð]+$")
 
 
 def draw(data: bytes, name: str, parts: Sequence[Part], is_table: bool) -> Picture:

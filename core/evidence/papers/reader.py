@@ -8,11 +8,10 @@ from pathlib import Path
 
 from core import limits
 from core.errors import InputError
-from core.evidence.papers.body import learn_body, page_margins
-from core.evidence.papers.captions import Caption, caption_heads, caption_text
+from core.evidence.papers.captions import Caption, caption_text, continuation
 from core.evidence.papers.crops import draw
 from core.evidence.papers.document import Document, is_pdf, pdf_bytes
-from core.evidence.papers.sheet import Part, Sheet
+from core.evidence.papers.sheet import Paper, Part, Sheet
 from core.evidence.papers.text import Page, read_page
 from core.evidence.papers.types import Exhibit
 
@@ -55,17 +54,16 @@ def _pages(document: Document) -> Iterator[Page]:
 
 
 def _drafts(document: Document, pages: Sequence[Page]) -> list[_Draft]:
-    body, margins = learn_body(pages), page_margins(pages)
-    heads = caption_heads(pages, body)
+    paper = Paper(document, pages)
 
     @lru_cache(maxsize=4)
     def sheet(index: int, turn: int) -> Sheet:
-        return Sheet(document, pages[index], turn, heads, margins[index], body)
+        return Sheet(paper, pages[index], turn)
 
     drafts: list[_Draft] = []
     for page in pages:
-        for turn in sorted({line.turn for line in page.lines if line in heads}):
-            for caption, part in _in_reading_order(sheet(page.index, turn).parts()):
+        for turn in sorted({line.turn for line in page.lines if line in paper.heads}):
+            for caption, part in _in_reading_order(sheet(page.index, turn).parts):
                 if caption.label.kind == "other":
                     continue
                 draft = _gather(drafts, caption, part, page.index)
@@ -108,13 +106,23 @@ def _gather(drafts: list[_Draft], caption: Caption, part: Part | None, page: int
     return draft
 
 
+def _caption(captions: Sequence[Caption], vocabulary: set[str]) -> str:
+    """The fullest caption, then whatever the continued ones add to it."""
+    opening = [caption for caption in captions if not caption.continues] or captions[:1]
+    text = max((caption_text(caption.lines, vocabulary) for caption in opening), key=len)
+    for caption in captions:
+        if caption not in opening and (more := continuation(caption_text(caption.lines, vocabulary))) not in text:
+            text += f" {more}"
+    return text
+
+
 def _exhibit(draft: _Draft, vocabulary: set[str], data: bytes, name: str) -> Exhibit:
     label = draft.captions[0].label
     return Exhibit(
         kind="table" if label.kind == "table" else "figure",
         number=label.number,
         page=draft.parts[0].page + 1,
-        caption=caption_text(draft.captions[0].lines, vocabulary),
+        caption=_caption(draft.captions, vocabulary),
         text=" ".join(word.text for part in draft.parts for word in part.words),
         draw=partial(draw, data, name, tuple(draft.parts), label.kind == "table"),
     )

@@ -1,24 +1,32 @@
 """One page, turned one way: its captions, and the parts of exhibits that they name."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from core.evidence.geometry import Box, Word, enclosing
-from core.evidence.papers.body import Body, prose_lines
-from core.evidence.papers.boxes import gap, gap_across, padded, turned
-from core.evidence.papers.captions import CONTINUED, POINTER, Caption, whole_caption
+from core.evidence.papers.body import is_wordy, learn_body, prose_lines
+from core.evidence.papers.boxes import gap, gap_across, gap_down, padded, turned, turned_size
+from core.evidence.papers.captions import Caption, caption_heads, is_pointer
 from core.evidence.papers.document import Document
-from core.evidence.papers.ink import Ink, is_rule
-from core.evidence.papers.labels import Label
-from core.evidence.papers.regions import Anchor, Layout, find_regions, region_under
-from core.evidence.papers.text import Line, Page
+from core.evidence.papers.extent import Surroundings
+from core.evidence.papers.growth import Anchor, Layout, grow
+from core.evidence.papers.ink import Ink, is_rule, learn_stationery
+from core.evidence.papers.margins import line_numbers, running_strips
+from core.evidence.papers.regions import find_regions
+from core.evidence.papers.text import Page
 
+# A page of running text has this many full lines, and a few such pages show what every page has in common.
+PROSE_PAGE_LINES, STATIONERY_PAGES = 10, 5
 # In ems: a rule this near a running head belongs to it, and one this near a paragraph boxes it in.
-HEAD_RULE_GAP, BOX_PADDING = 0.9, 0.9
-# In ems: two parts of one table differ in width by no more than this.
+HEAD_RULE_GAP, CELL_PADDING = 0.9, 0.75
+# In ems: the parts of one table differ in width by no more than this.
 WIDTH_TOLERANCE = 1
-# A figure that has a page to itself takes up at least this share of it.
-PLATE_SHARE = 0.1
+# Shares of a page: a table that runs over reaches this far down, a figure on a page of its own covers this much,
+# and a drawing that covers this much is the page's background.
+FOOT, PLATE_SHARE, BACKGROUND_SHARE = 0.75, 0.1, 0.8
+# In ems: how far from its drawing the labels of such a figure lie.
+LABEL_REACH = 3
 
 
 @dataclass(frozen=True)
@@ -35,95 +43,120 @@ class Part:
     """Whether the words are what is printed, and not a few notes around a bitmap or the OCR layer of a scan."""
 
 
+class Paper:
+    """What holds for all the pages of a paper."""
+
+    def __init__(self, document: Document, pages: Sequence[Page]) -> None:
+        self.document, self.pages = document, pages
+        self.body = learn_body(pages)
+        self.heads = caption_heads(pages, self.body)
+        self.strips = running_strips(pages, self.body)
+        self.line_numbers = line_numbers(pages, self.body)
+        # The first page has a design of its own.
+        prose = [page for page in pages[1:] if sum(map(self.body.fills_column, page.lines)) >= PROSE_PAGE_LINES]
+        prose.sort(key=lambda page: sum(line in self.heads for line in page.lines))
+        self.stationery = learn_stationery(document, prose[:STATIONERY_PAGES])
+
+
 class Sheet:
-    def __init__(
-        self, document: Document, page: Page, turn: int, heads: Mapping[Line, Label], margins: Sequence[Box], body: Body
-    ) -> None:
-        self.page, self.turn, self._em = page, turn, body.size
-        ink = Ink(document, page, turn)
-        own_heads = [line for line in ink.lines if line in heads and line.turn == turn]
-        strips = [turned(strip, page.size, turn) for strip in margins]
+    def __init__(self, paper: Paper, page: Page, turn: int) -> None:
+        self._page, self._turn, self._frame, self._em = page, turn, page.frame(turn), paper.body.size
+        ink = Ink(paper.document, page, turn, paper.stationery)
+        heads = [line for line in ink.lines if line in paper.heads and line.turn == turn]
+        strips = [turned(strip, page.size, turn) for strip in paper.strips[page.index]]
         # The header row of a long table repeats from page to page too, but under its caption.
-        strips = [strip for strip in strips if not any(strip.contains(*head.box.centre) for head in own_heads)]
-        boxes = {line: page.box_of(line, turn) for line in ink.lines}
-        lines = [line for line, box in boxes.items() if not self._in_margin(box, strips)]
-
-        upright, drawn = [line for line in lines if line.turn == turn and line not in heads], ink.graphics()
-        self.captions = [whole_caption(head, heads[head], upright, drawn, body) for head in own_heads]
-        caption_boxes = [caption.box for caption in self.captions]
-        graphics = [
-            box
-            for box in ink.graphics(caption_boxes)
-            if not self._in_margin(box, strips)
-            and not any(padded(caption, 1).contains(*box.centre) for caption in caption_boxes)
-        ]
-        lines = [
-            line
-            for line in lines
-            if not any(caption.contains(*boxes[line].centre) for caption in caption_boxes) and not _is_pointer(line)
-        ]
-        panels = self._panels(graphics, caption_boxes)
-        prose = {
-            line
-            for line in prose_lines(lines, body)
-            if not any(panel.contains(*boxes[line].centre) for panel in panels)
+        strips = [strip for strip in strips if not _within(heads[0].box, [strip])] if heads else strips
+        lines = {
+            line: box
+            for line, box in ink.lines.items()
+            if not (self._in_margin(box, strips) or line in paper.line_numbers or line in paper.heads)
         }
-        self._prose = [boxes[line] for line in prose]
-        self._lines = {line: boxes[line] for line in lines if line not in prose}
-        self._layout = Layout(graphics, list(self._lines.values()), self._prose + caption_boxes, body.size)
 
+        upright = [line for line in ink.lines if line.turn == turn and (line in lines or line in heads)]
+        text = Surroundings(upright, set(heads), ink.graphics, paper.body)
+        self._captions = [Caption(paper.heads[head], text.caption_from(head)) for head in heads]
+        captions = [caption.box for caption in self._captions]
+        ink.cut_around(captions)
+        around = [padded(box, 1) for box in captions]
+        graphics = [box for box in ink.graphics if not (self._in_margin(box, strips) or _within(box, around))]
+        lines = {line: box for line, box in lines.items() if not (_within(box, captions) or is_pointer(line))}
+
+        panels = self._panels(graphics, list(lines.values()), captions)
+        free = [line for line, box in lines.items() if not _within(box, panels)]
+        prose = prose_lines(free, paper.body)
+        self._lines = {line: box for line, box in lines.items() if line not in prose}
+        self._layout = Layout(
+            graphics=graphics,
+            text=list(self._lines.values()),
+            barriers=[lines[line] for line in prose] + captions,
+            sentences=[lines[line] for line in free if is_wordy(line) and line.box.width > paper.body.width / 2],
+            gutters=paper.body.gutters if turn == paper.body.turn else (),
+            em=self._em,
+        )
+
+    @cached_property
     def parts(self) -> dict[Caption, Part | None]:
-        regions = find_regions([Anchor(caption.box, caption.label.kind) for caption in self.captions], self._layout)
-        return {caption: box and self._part(box) for caption, box in zip(self.captions, regions, strict=True)}
+        anchors = [Anchor(caption.box, caption.label.kind) for caption in self._captions]
+        regions = find_regions(anchors, self._layout)
+        return {caption: box and self._part(box) for caption, box in zip(self._captions, regions, strict=True)}
 
     def ends_with(self, part: Part) -> bool:
         """Whether the part runs to the foot of the page."""
         under = any(box.top > part.box.bottom and gap_across(box, part.box) < 0 for box in self._layout.barriers)
-        return not under and part.box.bottom > 0.8 * part.frame.height
+        return not under and part.box.bottom > FOOT * part.frame.height
 
     def rest_of(self, table: Part) -> Part | None:
         """The rows that open this page, if they carry on a table from the page before without saying so."""
         top = min((box.top for box in [*self._layout.graphics, *self._layout.text]), default=0)
         if any(box.top < top and gap_across(box, table.box) < 0 for box in self._layout.barriers):
             return None
-        box = region_under(Anchor(table.box._replace(top=top, bottom=top), "table"), self._layout)
+        [box] = grow([(Anchor(table.box._replace(top=top, bottom=top), "table"), "below")], self._layout)
         if not box or abs(box.width - table.box.width) > WIDTH_TOLERANCE * self._em:
             return None
-        return None if any(part and gap(part.box, box) < 0 for part in self.parts().values()) else self._part(box)
+        return None if any(part and gap(part.box, box) < 0 for part in self.parts.values()) else self._part(box)
 
     def plate(self) -> Part | None:
         """All that is on a page with a large drawing and neither prose nor captions."""
         if self._layout.barriers or not self._layout.graphics:
             return None
-        drawn, frame = enclosing(self._layout.graphics), self.page.frame(self.turn)
-        if drawn.width * drawn.height < PLATE_SHARE * frame.width * frame.height:
-            return None
-        return self._part(enclosing([drawn, *(box for box in self._layout.text if gap(box, drawn) < 3 * self._em)]))
+        drawn = enclosing(self._layout.graphics)
+        labels = [box for box in self._layout.text if gap(box, drawn) < LABEL_REACH * self._em]
+        return self._part(enclosing([drawn, *labels])) if self._share(drawn) > PLATE_SHARE else None
 
     def _part(self, box: Box) -> Part:
-        lines = [line for line, place in self._lines.items() if box.contains(*place.centre)]
+        lines = [line for line, place in self._lines.items() if _within(place, [box])]
         words = tuple(
-            Word(word.text, turned(word.box, self.page.frame(line.turn)[2:], self.turn - line.turn))
+            Word(word.text, turned(word.box, turned_size(self._page.size, line.turn), self._turn - line.turn))
             for line in lines
             for word in line.words
         )
-        letters = sum(box.contains(*mark.centre) and 2 < mark.height < 2 * self._em for mark in self._layout.graphics)
-        typeset = letters < 2 * len(words) and not any(line.font.hidden for line in lines)
-        return Part(self.page.index, self.turn, box, self.page.frame(self.turn), words, typeset)
+        letters = sum(_within(mark, [box]) and self._em / 4 < mark.height < self._em for mark in self._layout.graphics)
+        filled = bool(words) and enclosing(word.box for word in words).height > box.height / 2
+        typeset = filled and letters < len(words) and not any(line.font.hidden for line in lines)
+        return Part(self._page.index, self._turn, box, self._frame, words, typeset)
+
+    def _share(self, box: Box) -> float:
+        return box.width * box.height / (self._frame.width * self._frame.height)
 
     def _in_margin(self, box: Box, strips: Sequence[Box]) -> bool:
-        thin = is_rule(box) or is_rule(Box(box.top, box.left, box.bottom, box.right))
-        return any(padded(strip, HEAD_RULE_GAP * self._em * thin).contains(*box.centre) for strip in strips)
+        thin = is_rule(box) or is_rule(turned(box, self._page.size, 1))
+        return _within(box, [padded(strip, HEAD_RULE_GAP * self._em * thin) for strip in strips])
 
-    def _panels(self, graphics: Sequence[Box], captions: Sequence[Box]) -> list[Box]:
-        """Where even full lines of text belong to an exhibit: within a drawing, or between the rules of a table."""
-        frame = self.page.frame(self.turn)
-        panels = [box for box in graphics if 2 * self._em < box.height and box.width > frame.width / 4]
-        return [box for box in panels if box.height * box.width < 0.8 * frame.height * frame.width]
+    def _panels(self, graphics: Sequence[Box], text: Sequence[Box], captions: Sequence[Box]) -> list[Box]:
+        """Where even full lines belong to an exhibit: within a drawing, or tight between two rules of one length."""
+        wide = [box for box in graphics if box.width > self._frame.width / 4 and self._share(box) < BACKGROUND_SHARE]
+        rules = sorted(filter(is_rule, wide), key=lambda rule: rule.top)
+        rows = []
+        for index, upper in enumerate(rules):
+            lower = next((rule for rule in rules[index + 1 :] if gap_across(rule, upper) < 0), None)
+            if lower and abs(lower.left - upper.left) + abs(lower.right - upper.right) < self._em / 2:
+                row = enclosing([upper, lower])
+                inside = [box for box in text if _within(box, [row])]
+                if inside and not any(gap(row, caption) < 0 for caption in captions):
+                    padding = max(gap_down(enclosing(inside), rule) for rule in (upper, lower))
+                    rows += [row] if padding < CELL_PADDING * self._em else []
+        return rows + [box for box in wide if box.height > 2 * self._em]
 
 
-def _is_pointer(line: Line) -> bool:
-    """Whether a line says only "Continued on next page", or the like."""
-    return len(line.words) <= 6 and bool(
-        POINTER.search(line.text) or (len(line.words) == 1 and CONTINUED.match(line.text))
-    )
+def _within(box: Box, areas: Sequence[Box]) -> bool:
+    return any(area.contains(*box.centre) for area in areas)

@@ -21,6 +21,8 @@ ASCENT, DESCENT = 0.75, 0.22
 WORD_GAP = 0.25
 # Wider than the spaces of justified text, narrower than the space between table cells or columns.
 LINE_GAP = 1.0
+# In a narrow justified caption, the space in "Figure 2" may stretch this far.
+LABEL_GAP = 4
 # Scripts stay this near the baseline, and accents and stacked scripts step back no further than this.
 SCRIPT_SHIFT, BACKSTEP = 0.6, 2.5
 SUPERSCRIPT_RISE, SUPERSCRIPT_SIZE = 0.2, 0.9
@@ -90,7 +92,7 @@ def read_page(page: pdfium.PdfPage, index: int) -> Page:
     runs: list[list[Glyph]] = []
     with closing(page.get_textpage()) as layer:
         for glyph in _glyphs(layer.raw, Box(*page.get_bbox())):
-            if runs and _follows(runs[-1][-1], glyph):
+            if runs and _follows(runs[-1], glyph):
                 runs[-1].append(glyph)
             else:
                 runs.append([glyph])
@@ -150,13 +152,15 @@ def _font(layer: raw.FPDF_TEXTPAGE, index: int, owner: raw.FPDF_PAGEOBJECT) -> F
     )
 
 
-def _follows(last: Glyph, glyph: Glyph) -> bool:
-    em = max(last.font.size, glyph.font.size)
-    return (
-        glyph.font.turn == last.font.turn
-        and abs(glyph.baseline - last.baseline) < SCRIPT_SHIFT * em
-        and -BACKSTEP * em < glyph.left - last.right < LINE_GAP * em
-    )
+def _follows(run: list[Glyph], glyph: Glyph) -> bool:
+    last = run[-1]
+    em, space = max(last.font.size, glyph.font.size), glyph.left - last.right
+    if glyph.font.turn != last.font.turn or abs(glyph.baseline - last.baseline) > SCRIPT_SHIFT * em:
+        return False
+    # By the smaller font, so that a line's number in the margin stays apart from it.
+    if -BACKSTEP * em < space < LINE_GAP * min(last.font.size, glyph.font.size):
+        return True
+    return 0 < space < LABEL_GAP * em and "".join(each.text for each in run).lower() in ("figure", "fig.", "table")
 
 
 def _line(glyphs: list[Glyph]) -> Line:
@@ -185,5 +189,7 @@ def _word(glyphs: list[Glyph], baseline: float, em: float) -> Word:
     )
     # PDFium gives a character beyond the basic plane, such as a mathematical italic, as two halves.
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    # Some typesetters build "±" by stacking two signs.
+    text = text.replace("+−", "±")
     left, right = min(glyph.left for glyph in glyphs), max(glyph.right for glyph in glyphs)
     return Word(text, Box(left, baseline - ASCENT * em, right, baseline + DESCENT * em))
