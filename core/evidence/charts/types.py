@@ -48,6 +48,8 @@ class Chart(Record):
     series: tuple[Series, ...]
     box: Box
     """The part of the picture that was read."""
+    notes: tuple[str, ...] = ()
+    """What the chart shows that the series leave out, a sentence each."""
 
     @property
     def grid(self) -> list[list[str]]:

@@ -1,0 +1,1 @@
+"""Reads a chart by measuring it: text, axes, legend and marks, each a stage of its own."""

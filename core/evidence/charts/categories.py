@@ -1,0 +1,210 @@
+"""Reads the labels under a plot as categories: wrapped lines joined, crowded ones cut apart, each with its place."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from core.evidence.charts.frames import tick_marks
+from core.evidence.charts.labels import read_boxes
+from core.evidence.charts.pixels import STRONG, bounds, clusters, runs, window
+from core.evidence.charts.scale import Scale, fit_scale, multiplied, snapped, tick_value
+from core.evidence.charts.sheet import Label, Sheet
+from core.evidence.geometry import Box, enclosing
+
+# Lengths are in letter heights.
+AXIS_TO_LABEL = 5
+LINE_GAP = 1.0
+LINE_PITCH = 2.1
+MOST_LINES = 6
+
+
+@dataclass(frozen=True)
+class Category:
+    name: str
+    position: float
+    lines: tuple[Label, ...] = ()
+
+
+def read_categories(sheet: Sheet, plot: Box, labels: Sequence[Label], marks: Sequence[float] = ()) -> list[Category]:
+    """The categories from left to right. `marks` are the centres of the bars or boxes, where there are any."""
+    row = _first_row(sheet, plot, labels)
+    if not row:
+        return []
+    ticks = [[x for x in found if plot.left - 2 <= x <= plot.right + 2] for found in _ticks(sheet, plot)]
+    if sheet.turned or np.median([abs(label.angle) for label in row]) > 0:
+        groups = _side_by_side(sheet, row)
+    else:
+        row = _cut_apart(sheet, row, marks if len(marks) else next(filter(None, ticks), []))
+        groups = _one_under_another(sheet, plot, row, labels)
+    places = _places(groups, [*ticks, marks], sheet.unit)
+    return [
+        Category(" ".join(line.text for line in lines), place, tuple(lines))
+        for place, lines in sorted(zip(places, groups, strict=True), key=lambda pair: pair[0])
+    ]
+
+
+def numeric_scale(sheet: Sheet, plot: Box, categories: Sequence[Category]) -> Scale | None:
+    """The scale of the category axis, if its labels are numbers placed by their values."""
+    labels = [category.lines[0] for category in categories if tick_value(category.name) is not None]
+    places = [category.position for category in categories if tick_value(category.name) is not None]
+    scale = fit_scale(labels, places, max(2.5, 0.3 * sheet.unit))
+    if scale is None or len(scale.ticks) < max(0.8 * len(categories), min(len(categories), 3)):
+        return None
+    scale = next(filter(None, (snapped(scale, ticks, sheet.unit / 2) for ticks in _ticks(sheet, plot))), scale)
+    for label in sheet.labels:
+        if (
+            label not in scale.ticks
+            and abs(label.box.right - plot.right) < 4 * sheet.unit
+            and 0 < label.y - plot.bottom < 5 * sheet.unit
+        ):
+            scale = multiplied(scale, label.text) or scale
+    return scale
+
+
+def _ticks(sheet: Sheet, plot: Box) -> list[list[float]]:
+    return list(tick_marks(sheet.pixels.transpose(1, 0, 2), plot.bottom, plot.top, sheet.stroke))
+
+
+def _first_row(sheet: Sheet, plot: Box, labels: Sequence[Label]) -> list[Label]:
+    margin = 0.6 * sheet.unit if sheet.turned else 1.5 * sheet.unit
+    below = [
+        label
+        for label in labels
+        if label.y > plot.bottom
+        and label.box.top > plot.bottom - sheet.unit
+        and plot.left - margin < (label.tip or label.box).centre[0] < plot.right + margin
+        and not (sheet.turned and abs(label.angle) > 80)
+    ]
+    near = [label for label in below if label.box.top < plot.bottom + AXIS_TO_LABEL * sheet.unit]
+
+    def beside(seed: Label) -> list[Label]:
+        return [
+            label
+            for label in below
+            if min(label.box.bottom, seed.box.bottom) - max(label.box.top, seed.box.top)
+            > 0.3 * min(label.box.height, seed.box.height)
+            and (abs(label.angle - seed.angle) < 20 or len(label.text) < 3)
+        ]
+
+    rows = [beside(seed) for seed in near]
+    # A stray blob may be nearer the axis than the labels are, but it has no row beside it.
+    most = max(map(len, rows), default=0)
+    row = min(
+        (row for row in rows if len(row) > most / 2), key=lambda row: min(label.box.top for label in row), default=[]
+    )
+    return (
+        sorted(
+            {label for seed in row if len(seed.text) > 2 or not seed.angle for label in beside(seed)} | set(row),
+            key=lambda label: label.x,
+        )
+        if sheet.turned or any(label.angle for label in row)
+        else sorted(row, key=lambda label: label.x)
+    )
+
+
+def _side_by_side(sheet: Sheet, row: Sequence[Label]) -> list[list[Label]]:
+    """Groups lines that run away from the axis. They are one wrapped label where that spaces the labels evenly."""
+    angle = 90 if sheet.turned else float(np.median([label.angle for label in row]))
+    sine, cosine = np.sin(np.radians(angle)), np.cos(np.radians(angle))
+
+    def place(label: Label) -> float:
+        x, y = (label.tip or label.box).centre
+        return x if sheet.turned else x + (y - row[0].box.top) * cosine / sine
+
+    def unevenness(groups: Sequence[Sequence[Label]]) -> float:
+        gaps = np.diff([(place(group[0]) + place(group[-1])) / 2 for group in groups])
+        if not len(gaps) or max(map(len, groups)) > MOST_LINES:
+            return np.inf
+        steps = gaps / np.median(gaps)
+        return float(np.mean(np.abs(steps - np.maximum(steps.round(), 1)) + 0.1 * (steps > 1.5)))
+
+    size = np.median([label.size for label in row]) / max(abs(sine), 0.2)
+    groupings = [clusters(row, place, gap * size) for gap in (0.5, 1.2, 1.5, 1.8, LINE_PITCH)]
+    groups = min(enumerate(groupings), key=lambda item: unevenness(item[1]) + 0.004 * item[0])[1]
+    if sheet.turned:
+        return [sorted(group, key=lambda line: _reading_order(sheet, line)) for group in groups]
+    return [group if angle > 0 else group[::-1] for group in groups]
+
+
+def _reading_order(sheet: Sheet, line: Label) -> tuple[int, float]:
+    box = sheet.to_upright(line.box)
+    return round(box.centre[1] / sheet.unit), box.left
+
+
+def _cut_apart(sheet: Sheet, row: Sequence[Label], centres: Sequence[float]) -> list[Label]:
+    """Cuts labels that were read as one because they nearly touch."""
+    held = [[x for x in centres if label.box.left - 2 < x < label.box.right + 2] for label in row]
+    # Where only some marks are labelled, a label is wider than the space between marks.
+    if sum(map(len, held)) < 0.9 * len(centres):
+        return list(row)
+    labels = []
+    for label, inside in zip(row, held, strict=True):
+        ink = sheet.ink[window(label.box)] > STRONG
+        gaps = [label.box.left + (start + end) / 2 for start, end in runs(~ink.any(axis=0))]
+        if len(inside) < 2 or not gaps:
+            labels.append(label)
+            continue
+        widths = np.array([end - start for start, end in runs(~ink.any(axis=0))])
+        cuts = [gaps[int(np.argmin(np.abs(np.array(gaps) - (a + b) / 2) - widths))] for a, b in pairwise(inside)]
+        boxes = [
+            Box(left, label.box.top, right, label.box.bottom)
+            for left, right in pairwise([label.box.left, *cuts, label.box.right])
+        ]
+        tight = [
+            bounds(sheet.ink[window(box)] > STRONG).shifted(int(box.left), int(box.top))
+            for box in boxes
+            if box.width > 1
+        ]
+        centred = len(tight) == len(inside) and all(
+            abs(box.centre[0] - x) < 0.5 * sheet.unit for box, x in zip(tight, inside, strict=True)
+        )
+        labels += read_boxes(sheet, tight) if centred else [label]
+    return labels
+
+
+def _one_under_another(sheet: Sheet, plot: Box, row: Sequence[Label], labels: Sequence[Label]) -> list[list[Label]]:
+    groups = [[label] for label in row]
+    floor = max(label.box.bottom for label in row)
+    rest = [
+        label
+        for label in labels
+        if label.box.top > floor - sheet.unit / 3 and not label.angle and plot.left < label.x < plot.right
+    ]
+    pitch = min(np.diff([label.x for label in row]), default=plot.width)
+    for depth, lines in enumerate(clusters(rest, lambda label: label.y, sheet.unit / 2)):
+        for line in lines:
+            group = min(groups, key=lambda group: abs(group[0].x - line.x))
+            size = max(line.size, group[-1].size)
+            gap = (line.box.top - group[-1].box.bottom) / size
+            is_title = (
+                len(lines) == 1
+                and abs(line.x - plot.centre[0]) < size
+                and ((gap > 0.5 and not line.text[0].islower()) or (gap > 0.7 and not depth))
+            )
+            if (
+                gap < LINE_GAP * (1.5 if len(lines) == len(row) > 1 else 1)
+                and abs(group[0].x - line.x) < 1.2 * size
+                and line.box.width < 1.2 * pitch
+                and not is_title
+            ):
+                group.append(line)
+    return groups
+
+
+def _places(groups: Sequence[Sequence[Label]], marks: Sequence[Sequence[float]], unit: float) -> list[float]:
+    """Slanted labels either point at their marks or are centred under them: the marks tell which."""
+    tips = np.array([np.mean([(line.tip or line.box).centre[0] for line in group]) for group in groups])
+    centres = np.array([enclosing(line.box for line in group).centre[0] for group in groups])
+    pitch = min(np.diff(np.sort(tips)), default=np.inf)
+    best, least = tips, np.inf
+    for found in filter(len, marks):
+        for places in (tips, centres):
+            nearest = np.array(found)[np.abs(np.subtract.outer(found, places)).argmin(axis=0)]
+            misses = np.abs(nearest - places)
+            slanted = any(line.tip for group in groups for line in group)
+            close = misses < min(0.4 * pitch, unit * (2.5 if slanted else 0.6))
+            if close.mean() >= 0.7 and np.median(misses) < least - 2:
+                best, least = np.where(close, nearest, places + np.median(nearest - places)), np.median(misses)
+    return best.tolist()

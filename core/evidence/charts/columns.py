@@ -1,0 +1,256 @@
+"""Finds the bars that stand on a baseline, and the stacked segments of each."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from core.evidence.charts.looks import Look, look_of
+from core.evidence.charts.marks import Marks, is_writing
+from core.evidence.charts.pixels import (
+    STRONG,
+    VISIBLE,
+    chosen,
+    closed,
+    components,
+    difference,
+    opened,
+    runs,
+    window,
+)
+from core.evidence.charts.sheet import Sheet
+from core.evidence.geometry import Box
+
+LEVEL = 1.5  # pixels by which the end of one bar may vary
+NEW_FILL = 18
+
+
+@dataclass(frozen=True, eq=False)
+class Segment:
+    left: float
+    right: float
+    start: float
+    """The row at the end nearer the baseline."""
+    end: float
+    look: Look
+
+    @property
+    def x(self) -> float:
+        return (self.left + self.right) / 2
+
+    @property
+    def box(self) -> Box:
+        return Box(self.left, min(self.start, self.end), self.right, max(self.start, self.end))
+
+
+Column = list[Segment]
+Span = tuple[int, int, float]  # left, right and length
+
+
+def silhouette(sheet: Sheet, marks: Marks, plot: Box, baseline: float | None = None) -> np.ndarray:
+    """The marks as solid shapes: outlines filled in, and text on them covered."""
+    outline = marks.ink > STRONG
+    if baseline is not None:
+        outline[
+            window(Box(plot.left, baseline - sheet.stroke / 2 - 1, plot.right, baseline + sheet.stroke / 2 + 1))
+        ] = True
+    numbers, stats = components(~outline, connectivity=4)
+    enclosed = (
+        (stats[:, :2] > 0).all(axis=1) & (stats[:, 2] - stats[:, 0] < 0.45 * plot.width) & (stats[:, 2] < sheet.width)
+    )
+    solid = (marks.ink > VISIBLE) | chosen(numbers, enclosed)
+    for label in sheet.labels:
+        rows, columns = window(label.box, 2)
+        if rows.start > 0 and rows.stop < sheet.height:
+            solid[rows, columns] |= solid[rows.start - 1, columns] & solid[rows.stop, columns]
+    return solid
+
+
+def find_columns(sheet: Sheet, marks: Marks, plot: Box, baseline: float, fills: Sequence[np.ndarray]) -> list[Column]:
+    """The bars from left to right, or none unless they account for most of what is drawn. `fills` are the legend's."""
+    solid = silhouette(sheet, marks, plot, baseline)
+    writing = np.zeros(solid.shape, bool)
+    for label in filter(is_writing, sheet.labels):
+        writing[window(label.box, 2)] = True
+    # Stacked segments may be parted by a hairline of the background.
+    joined = closed(solid, 1, 3)
+    base, columns = round(baseline), []
+    for direction, reach in (
+        (-1, base - max(int(plot.top) - 2, 0)),
+        (1, min(int(plot.bottom) + 1, sheet.height) - base),
+    ):
+        if reach <= sheet.stroke + 1:
+            continue
+        rows = base + direction * np.arange(reach) - (direction < 0)
+        rows = rows[rows < sheet.height]
+        lengths = _lengths(joined[rows], sheet.stroke)
+        lengths[: int(plot.left)], lengths[int(plot.right) + 1 :] = 0, 0
+        pixels, hidden = marks.pixels[rows], writing[rows]
+        for left, right, length in _spans(pixels, hidden, lengths, sheet):
+            inner = slice(left, right)
+            edges = _segment_edges(pixels[:, inner], hidden[:, inner], round(length), marks.paper, fills, sheet.stroke)
+            columns.append(
+                [
+                    Segment(
+                        left,
+                        right,
+                        base + direction * start if start else baseline,
+                        base + direction * end,
+                        look_of(
+                            marks.pixels[
+                                window(
+                                    Box(
+                                        left,
+                                        min(base + direction * start, base + direction * end),
+                                        right,
+                                        max(base + direction * start, base + direction * end),
+                                    )
+                                )
+                            ],
+                            sheet.stroke,
+                        ),
+                    )
+                    for start, end in pairwise(edges)
+                    if end > start
+                ]
+            )
+    columns = _of_usual_width([column for column in columns if column])
+    return sorted(columns, key=lambda column: column[0].x) if _explains(columns, solid, sheet) else []
+
+
+def _lengths(solid: np.ndarray, stroke: int) -> np.ndarray:
+    """How far each pixel column is solid from the baseline, whose own line was erased."""
+    reached = np.maximum.accumulate(solid[: stroke + 1], axis=0)
+    unbroken = np.vstack([solid[: stroke + 1] | ~reached, solid[stroke + 1 :], np.zeros((1, solid.shape[1]), bool)])
+    return np.where(reached[-1], unbroken.argmin(axis=0), 0)
+
+
+def _spans(pixels: np.ndarray, hidden: np.ndarray, lengths: np.ndarray, sheet: Sheet) -> list[Span]:
+    """Cuts the skyline into bars at gaps, at changes of fill and at steps."""
+    shared = np.minimum(lengths[:-1], lengths[1:])
+    rows = (np.linspace(0.08, 0.92, 24)[:, None] * shared).astype(int)
+    xs = np.arange(len(shared))
+    changes = (difference(pixels[rows, xs], pixels[rows, xs + 1]) > NEW_FILL / 1.5).mean(axis=0) > 0.6
+    pieces = [(start, end + 1) for start, end in runs((shared > 0) & ~changes)]
+    spans = [step for left, right in pieces for step in _steps(lengths, hidden, left, right, sheet)]
+
+    def fill(span: Span) -> Look:
+        return look_of(pixels[: max(int(span[2]), 1), span[0] : span[1]], 1)
+
+    # Upright hatching and error bars cut one bar into strips of the same length.
+    widest = max((right - left for left, right, _ in spans), default=0)
+    merged: list[Span] = []
+    for span in (span for span in spans if span[1] - span[0] > min(sheet.stroke - 1, widest / 3)):
+        if (
+            merged
+            and span[0] - merged[-1][1] <= sheet.stroke + 2
+            and lengths[merged[-1][1] - 1 : span[0] + 1].min() >= span[2] - 2 * LEVEL
+            and abs(span[2] - merged[-1][2]) <= LEVEL
+            and difference(fill(span).colour, fill(merged[-1]).colour) < NEW_FILL
+        ):
+            merged[-1] = merged[-1][0], span[1], merged[-1][2]
+        else:
+            merged.append(span)
+    return _evenly_divided(merged)
+
+
+def _steps(lengths: np.ndarray, hidden: np.ndarray, left: int, right: int, sheet: Sheet) -> list[Span]:
+    """The level stretches of one piece of skyline, if it is a staircase; otherwise the piece as one bar."""
+    own = lengths[left:right]
+    clear = ~hidden[np.minimum(own, len(hidden) - 1), np.arange(left, right)]
+    levels = [(start, end + 1) for start, end in runs(np.abs(np.diff(own)) < 1)]
+    levels = [(start, end) for start, end in levels if end - start > sheet.stroke and clear[start:end].all()]
+    heights = [float(own[start]) for start, _ in levels]
+    if len(levels) > 1 and sum(end - start for start, end in levels) > 0.75 * len(own):
+        # The cap of a short error bar is a low step in the middle.
+        capped = abs(heights[0] - heights[-1]) <= LEVEL and np.ptp(heights) < 2 * sheet.stroke + LEVEL
+        if not capped and np.ptp(heights) > LEVEL:
+            return [(left + start, left + end, height) for (start, end), height in zip(levels, heights, strict=True)]
+        return [(left, right, heights[0])]
+    seen = own[clear] if clear.sum() > 1 else own
+    votes = (np.abs(np.subtract.outer(seen, seen)) <= 1).mean(axis=0)
+    if votes.max() < 0.35 and clear.all():
+        return []
+    return [(left, right, float(np.median(seen[np.abs(seen - seen[votes.argmax()]) <= 1])))]
+
+
+def _evenly_divided(spans: Sequence[Span]) -> list[Span]:
+    """Neighbours of the same length and fill form one span, several bars wide."""
+    if not spans:
+        return []
+    usual = float(np.median([right - left for left, right, _ in spans]))
+    regular = np.mean([abs(right - left - usual) <= 2 + 0.1 * usual for left, right, _ in spans]) > 0.5
+    divided = []
+    for left, right, length in spans:
+        count = max(round((right - left) / usual), 1) if regular and (right - left) > 1.8 * usual else 1
+        divided += [(int(a), int(b), length) for a, b in pairwise(np.linspace(left, right, count + 1).round())]
+    return divided
+
+
+def _segment_edges(
+    pixels: np.ndarray, hidden: np.ndarray, length: int, paper: np.ndarray, fills: Sequence[np.ndarray], stroke: int
+) -> list[float]:
+    """Distances from the baseline at which one bar's fill changes, from zero to its end."""
+    colours = _row_colours(pixels[: length + 1], hidden[: length + 1])
+    sharp = difference(colours[: length - 1], colours[1:length]) > NEW_FILL / 2
+    stretches: list[tuple[int, int, np.ndarray]] = []
+    for start, last in runs(~sharp):
+        colour = np.median(colours[start : last + 1], axis=0)
+        named = any(difference(colour, fill) < NEW_FILL for fill in fills)
+        thin, under_text = last + 1 - start <= stroke, hidden[start : last + 1].any(axis=1).mean() > 0.7
+        if (thin and (not named or colour.max() < STRONG or difference(colour, paper) < NEW_FILL)) or (
+            under_text and not named and stretches
+        ):
+            continue
+        # A fill that comes back was only interrupted, by hatching or text.
+        earlier = next((i for i, other in enumerate(stretches) if difference(other[2], colour) < NEW_FILL), None)
+        if earlier is not None:
+            start, stretches = stretches[earlier][0], stretches[:earlier]
+        stretches.append((start, last + 1, colour))
+    joins = [(below[1] + above[0]) / 2 for below, above in pairwise(stretches)]
+    fill = stretches[-1][2] if stretches else colours[max(length - 1, 0) // 2]
+    return [0, *joins, _exact_end(colours, length, fill, paper, stroke)]
+
+
+def _row_colours(pixels: np.ndarray, hidden: np.ndarray) -> np.ndarray:
+    """The median colour of each row, taken beside any text."""
+    sample = np.unique(np.linspace(0, pixels.shape[1] - 1, 31).astype(int))
+    colours = np.median(pixels[:, sample], axis=1)
+    for row in np.flatnonzero(hidden.any(axis=1)):
+        beside = pixels[row, ~hidden[row]]
+        colours[row] = np.median(
+            beside if len(beside) > 2 else pixels[row, [0, min(1, pixels.shape[1] - 1), -1]], axis=0
+        )
+    return colours
+
+
+def _exact_end(colours: np.ndarray, length: int, fill: np.ndarray, paper: np.ndarray, stroke: int) -> float:
+    """The value lies along the middle of an outline; without one, the last row is inked in proportion."""
+    first = max(length - stroke - 1, 0)
+    tip = colours[first:length]
+    full = max(float(difference(fill, paper)), 1)
+    dark = (tip.sum(axis=1) < fill.sum() - STRONG) * np.maximum(fill.sum() - tip.sum(axis=1), 0)
+    if dark[-2:].any():
+        return first + float(np.average(np.arange(len(tip)), weights=dark)) + 0.5
+    return length - float(np.clip(1 - difference(tip[-2:], paper) / full, 0, 1).sum()) * (full > VISIBLE)
+
+
+def _of_usual_width(columns: Sequence[Column]) -> list[Column]:
+    if not columns:
+        return []
+    widths = np.array([column[0].right - column[0].left for column in columns])
+    areas = widths * np.array([abs(column[-1].end - column[0].start) for column in columns])
+    order = np.argsort(widths)
+    usual = widths[order][np.searchsorted(np.cumsum(areas[order]), areas.sum() / 2)]
+    return [column for column, width in zip(columns, widths, strict=True) if width > 0.45 * usual]
+
+
+def _explains(columns: Sequence[Column], solid: np.ndarray, sheet: Sheet) -> bool:
+    if not columns or max(abs(column[-1].end - column[0].start) for column in columns) < 2 * sheet.unit:
+        return False
+    bars = np.zeros(solid.shape, bool)
+    for segment in (segment for column in columns for segment in column):
+        bars[window(segment.box, 2)] = True
+    thick = opened(solid, sheet.stroke + 2, sheet.stroke + 2)
+    return bool((thick & bars).sum() >= 0.7 * thick.sum() and (solid & bars).sum() > 0.5 * solid.sum())

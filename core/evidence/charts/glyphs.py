@@ -1,0 +1,159 @@
+"""The ink of letters: which blobs are glyphs, which are legend keys among them, and how they form lines."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+from PIL import Image, ImageOps
+
+from core.evidence.charts.pixels import (
+    STRONG,
+    VISIBLE,
+    chosen,
+    commonest,
+    components,
+    contrast,
+    depth,
+    difference,
+    window,
+)
+from core.evidence.charts.sheet import Label, Sheet
+from core.evidence.geometry import Box, enclosing
+from core.evidence.numbers import SUPERSCRIPT_DIGITS
+
+LEGIBLE = 0.6
+WORD_GAP = 1.15  # in letter heights; a space is narrower, even in a fixed-width font
+OTHER_HUE = 60
+_RAISED = str.maketrans("0123456789-−", SUPERSCRIPT_DIGITS + "⁻⁻")
+_FLAT_POWER = re.compile(rf"(.*?[×x]\s?|)10\s?([-−⁻]?[0-9{SUPERSCRIPT_DIGITS}°]{{1,2}})")
+
+
+def is_text(text: str, confidence: float) -> bool:
+    """The recogniser reads markers and icons as symbols or as single ideographs."""
+    return (
+        confidence >= LEGIBLE
+        and bool(re.search(r"[0-9A-Za-zÀ-ӿ%]|\w\w", text))
+        and (text.isascii() or len(text) > 1 or text < "Ԁ")
+    )
+
+
+def crop_for_reading(pixels: np.ndarray, box: Box) -> Image.Image:
+    """The text with a blank margin, so that a tick beside it is not read as a minus sign."""
+    paper = commonest(pixels[window(box, 2)])
+    margin = round(min(box.width * 2, box.height, box.width if box.height > 2 * box.width else box.height) / 4) + 1
+    return ImageOps.expand(Image.fromarray(pixels[window(box, 1)]), margin, tuple(int(level) for level in paper))
+
+
+def lines_in(pixels: np.ndarray, region: Box) -> list[Box]:
+    """Tight boxes around the pieces of text in one of the detector's regions."""
+    rows, columns = window(region, 1)
+    crop = pixels[rows, columns]
+    if min(crop.shape[:2]) < 5:
+        return []
+    paper = commonest(crop)
+    numbers, stats = _blobs(crop, paper)
+    inside = (stats[:, :2] > 0).all(axis=1) & (stats[:, 2:4] < crop.shape[1::-1]).all(axis=1)
+    # The detector's margin is cut short at the picture's edge, where text may well touch it.
+    if rows.start == 0 or columns.start == 0 or rows.stop >= pixels.shape[0] or columns.stop >= pixels.shape[1]:
+        inside |= (stats[:, 2:4] - stats[:, :2]).max(axis=1) < min(crop.shape[:2])
+    boxes = {number + 1: Box(*stats[number, :4].tolist()) for number in np.flatnonzero(inside)}
+    margin = min(region.width, region.height) / 6
+    whole = Box(region.left + margin, region.top + margin, region.right - margin, region.bottom - margin)
+    if not boxes:
+        return [whole]
+    if region.height > 1.5 * region.width:
+        return [enclosing(boxes.values()).shifted(columns.start, rows.start)]
+    pieces = _pieces(crop, paper, numbers, boxes)
+    if _runs_into_marks(numbers, inside, pieces, whole.shifted(-columns.start, -rows.start)):
+        return [whole]
+    return [piece.shifted(columns.start, rows.start) for piece in pieces]
+
+
+def loose_glyphs(sheet: Sheet, labels: Sequence[Label]) -> np.ndarray:
+    """The mask of letter-sized blobs that belong to none of these labels."""
+    numbers, stats = components(sheet.ink > STRONG * 0.8)
+    sides = stats[:, 2:4] - stats[:, :2]
+    # Small letters run together, so a blob may be as long as a word if it is not a straight line.
+    small = (sides.max(axis=1) < 2.5 * sheet.unit) | (
+        (sides.max(axis=1) < 7 * sheet.unit)
+        & (sides.min(axis=1) > sheet.unit / 2)
+        & (stats[:, 4] < 0.6 * sides.prod(axis=1))
+    )
+    glyphs = chosen(numbers, small)
+    for label in labels:
+        glyphs[window(label.box, 1)] = False
+    return glyphs
+
+
+def with_exponent(text: str, pixels: np.ndarray, box: Box) -> str:
+    """Restores 10³ from "103" where the last glyph is raised."""
+    match = _FLAT_POWER.fullmatch(text)
+    if not match:
+        return text
+    crop = pixels[window(box, 1)]
+    _, stats = _blobs(crop, commonest(crop))
+    if len(stats) < 2 or stats[:, 3].max() - stats[stats[:, 2].argmax(), 3] < box.height / 5:
+        return text
+    return f"{match[1]}10{match[2].replace('°', '0').translate(_RAISED)}"
+
+
+def _blobs(crop: np.ndarray, paper: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    ink = contrast(crop, paper)
+    return components(ink > np.clip(0.35 * ink.max(), VISIBLE, STRONG))
+
+
+def _pieces(crop: np.ndarray, paper: np.ndarray, numbers: np.ndarray, boxes: dict[int, Box]) -> list[Box]:
+    height = float(np.percentile([box.height for box in boxes.values()], 75))
+    hues = {number: _hue(crop[window(box)][numbers[window(box)] == number]) for number, box in boxes.items()}
+    usual = np.median(list(hues.values()), axis=0)
+    pieces: list[list[Box]] = [[]]
+    for number, box in sorted(boxes.items(), key=lambda item: item[1].left):
+        coloured = (
+            difference(hues[number], usual) > OTHER_HUE and box.width > height / 2 and np.abs(usual).max() < VISIBLE
+        )
+        if coloured or _is_key(numbers[window(box)] == number, height):
+            pieces.append([])
+            continue
+        if pieces[-1] and box.left - max(other.right for other in pieces[-1]) > WORD_GAP * max(
+            height, crop.shape[0] / 2
+        ):
+            pieces.append([])
+        pieces[-1].append(box)
+    return [box for box in (_without_specks(piece) for piece in pieces if piece) if box.height > height / 2]
+
+
+def _without_specks(glyphs: Sequence[Box]) -> Box:
+    """Leaves out a dotted grid line or a tick that follows the text."""
+    height = max(glyph.height for glyph in glyphs)
+    body = enclosing(glyph for glyph in glyphs if glyph.height > 0.4 * height)
+    near = Box(body.left - 1.2 * height, body.top - height / 3, body.right + height / 2, body.bottom + height / 4)
+    return enclosing(
+        glyph
+        for glyph in glyphs
+        if glyph.height > 0.4 * height or (near.contains(*glyph.centre) and glyph.right <= near.right)
+    )
+
+
+def _hue(colours: np.ndarray) -> np.ndarray:
+    mean = colours.mean(axis=0)
+    return mean - mean.mean()
+
+
+def _is_key(blob: np.ndarray, letter_height: float) -> bool:
+    """A solid patch, an outlined square or a stretch of line: no letter is any of these."""
+    height, width = blob.shape
+    if width > 1.7 * letter_height and blob.all(axis=1).any() and blob[:, [0, -1]].sum() < letter_height * 0.7:
+        return True
+    if min(height, width) < max(0.6 * letter_height, 5):
+        return False
+    framed = min(blob[:2].any(axis=0).mean(), blob[-2:].any(axis=0).mean()) == 1 and blob[:, [0, -1]].mean() > 0.95
+    solid = depth(blob).max() > 0.4 * min(height, width) and width > 0.7 * height
+    return bool(solid or (framed and width > 0.9 * height and height > 8))
+
+
+def _runs_into_marks(numbers: np.ndarray, inside: np.ndarray, pieces: Sequence[Box], whole: Box) -> bool:
+    """Whether letters were lost because they touch a bar or a line, which leads out of the region."""
+    if not pieces:
+        return False
+    text = enclosing(pieces)
+    return text.width < whole.width - whole.height * 0.9 and bool(chosen(numbers[window(whole)], ~inside).mean() > 0.12)

@@ -1,0 +1,75 @@
+"""Finds a chart's text: tight boxes, cut apart at legend keys and wide gaps, and read at whatever angle it has."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from PIL import Image
+
+from core.evidence import ocr
+from core.evidence.charts.glyphs import crop_for_reading, is_text, lines_in, loose_glyphs, with_exponent
+from core.evidence.charts.pixels import components, dilated, shared_area, window
+from core.evidence.charts.sheet import Label, Sheet
+from core.evidence.charts.slanted import read_slanted
+from core.evidence.geometry import Box
+
+SURE = 0.9
+MOST_LINES = 500  # a page of prose or a large table; no readable chart has as many
+MOST_STRAYS = 60  # more lone blobs than this are markers or dashes
+TALL = 1.15  # a line taller than this many widths may run up or down the page
+
+
+def with_labels(sheet: Sheet) -> Sheet:
+    regions = ocr.detect(Image.fromarray(sheet.pixels))
+    if len(regions) > MOST_LINES:
+        return sheet
+    labels = read_boxes(sheet, [line for region in regions for line in lines_in(sheet.pixels, region)])
+    sure = [label for label in labels if _is_plainly_level(label)]
+    sheet = replace(sheet, labels=tuple(sure or labels))
+    glyphs = loose_glyphs(sheet, sure)
+    slanted = read_slanted(sheet, glyphs, regions)
+    labels = [label for label in labels if label in sure or not _covered(label.box, slanted)] + slanted
+    labels += _strays(sheet, glyphs, labels)
+    return replace(sheet, labels=tuple(sorted(labels, key=lambda label: (label.box.top, label.box.left))))
+
+
+def read_boxes(sheet: Sheet, boxes: Sequence[Box]) -> list[Label]:
+    """The best reading of each box that holds text, level or at a right angle."""
+    trials = [(box, angle) for box in boxes for angle in ((0, 90, -90) if box.height > TALL * box.width else (0,))]
+    crops = [crop_for_reading(sheet.pixels, box).rotate(-angle, expand=True) for box, angle in trials]
+    best: dict[Box, tuple[float, Label]] = {}
+    for (box, angle), (text, confidence) in zip(trials, ocr.recognise(crops), strict=True):
+        # A lone character is taller than it is wide, so only longer text may count as turned.
+        if not is_text(text, confidence) or (angle and len(text) < 2):
+            continue
+        merit = confidence + 0.02 * min(len(text), 3) - 0.05 * bool(angle) - 0.01 * (angle < 0)
+        if merit > best.get(box, (0,))[0]:
+            text = text if angle else with_exponent(text, sheet.pixels, box)
+            best[box] = merit, Label(text, box, box.width if angle else box.height, confidence, angle)
+    return [label for _, label in best.values()]
+
+
+def _is_plainly_level(label: Label) -> bool:
+    letters = len(re.findall(r"\w", label.text))
+    wide = label.box.width > label.box.height * min(0.45 * letters, 1.6)
+    return label.angle == 0 and label.confidence >= SURE and letters > 1 and wide
+
+
+def _covered(box: Box, labels: Sequence[Label]) -> bool:
+    return sum(shared_area(box, label.box) for label in labels) > 0.3 * box.width * box.height
+
+
+def _strays(sheet: Sheet, glyphs: np.ndarray, labels: Sequence[Label]) -> list[Label]:
+    """Short labels that the detector passed over, as it often does a lone digit."""
+    glyphs = glyphs.copy()
+    for label in labels:
+        glyphs[window(label.box, 1)] = False
+    reach = int(sheet.unit / 4)
+    _, blobs = components(dilated(glyphs, 2 * reach + 1, 1))
+    boxes = [Box(left + reach, top, right - reach, bottom) for left, top, right, bottom, _ in blobs.tolist()]
+    boxes = [
+        box for box in boxes if 0.55 * sheet.unit < box.height < 1.6 * sheet.unit and 0 < box.width < 3 * box.height
+    ]
+    found = read_boxes(sheet, boxes) if len(boxes) <= MOST_STRAYS else []
+    return [label for label in found if label.confidence > 0.7 and label.text.lstrip("-−").replace(".", "").isalnum()]

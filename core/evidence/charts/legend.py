@@ -1,0 +1,230 @@
+"""Finds the legend: a row or column of names, each with a key just to its left."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from core.evidence.charts.looks import Look, look_of
+from core.evidence.charts.pixels import (
+    VISIBLE,
+    bounds,
+    chosen,
+    closed,
+    commonest,
+    components,
+    contrast,
+    difference,
+    linked,
+    opened,
+    runs,
+    window,
+)
+from core.evidence.charts.scale import tick_value
+from core.evidence.charts.sheet import Label, Sheet
+from core.evidence.geometry import Box, enclosing
+
+# Lengths are in letter heights.
+WIDEST_KEY = 6.5
+TALLEST_KEY = 2.8
+KEY_TO_NAME = 2.8
+LINE_SPACING = 1.1
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    lines: tuple[Label, ...]
+    key: Box
+    look: Look
+    """The key taken as a filled patch."""
+    stroke: np.ndarray
+    """The colour of the key taken as a line or a marker."""
+    ink: np.ndarray
+    """The key's contrast with the page."""
+
+    @property
+    def name(self) -> str:
+        return " ".join(line.text for line in self.lines)
+
+    @property
+    def box(self) -> Box:
+        return enclosing([self.key, *(line.box for line in self.lines)])
+
+    @property
+    def is_patch(self) -> bool:
+        solid = self.ink > VISIBLE
+        return bool(
+            self.key.width < 2 * self.key.height
+            or (solid[:, [1, -2]].mean() > 0.7 and self.key.height > self.lines[0].size / 2.5)
+        )
+
+
+def find_legend(sheet: Sheet) -> list[Entry]:
+    """The entries in reading order, or none."""
+    words = [label for label in sheet.labels if label.angle == 0]
+    taken = np.zeros(sheet.ink.shape, bool)
+    for label in sheet.labels:
+        if len(label.text) > 1 and label.confidence > 0.8:
+            taken[window(label.box, 1)] = True
+    candidates = [entry for label in words if (entry := _entry(sheet, taken, label))]
+    groups = [_one_per_key(group) for group in linked(candidates, _in_line)]
+    groups = [group for group in groups if _is_legend(group, alone=len(groups) <= 3)]
+    entries = max(groups, key=lambda group: (len(group), sum(len(entry.name) for entry in group)), default=[])
+    return _with_wrapped_lines(
+        sorted(entries, key=lambda entry: (round(entry.key.centre[1] / sheet.unit), entry.key.left)), words
+    )
+
+
+def _entry(sheet: Sheet, taken: np.ndarray, label: Label) -> Entry | None:
+    size = max(min(label.size, 1.3 * sheet.unit), 0.8 * sheet.unit)
+    area = window(
+        Box(
+            label.box.left - (WIDEST_KEY + KEY_TO_NAME) * size,
+            label.y - 3 * size,
+            label.box.left - 1,
+            label.y + 3 * size,
+        )
+    )
+    crop = sheet.pixels[area]
+    if min(crop.shape[:2]) < 4:
+        return None
+    paper = commonest(sheet.pixels[window(label.box, 2)])
+    ink = np.where(taken[area], 0, contrast(crop, paper))
+    found = _key(ink, label.y - area[0].start, size)
+    if found is None:
+        return None
+    own = window(found)
+    strongest = crop[own][ink[own] >= 0.8 * ink[own].max()]
+    coloured = crop[own][
+        (np.ptp(crop[own], axis=2) > 60) & (np.ptp(crop[own], axis=2) >= 0.8 * np.ptp(crop[own], axis=2).max())
+    ]
+    stroke = commonest(coloured if len(coloured) > len(strongest) / 2 else strongest)
+    key = found.shifted(area[1].start, area[0].start)
+    return Entry((label,), key, look_of(crop[own], sheet.stroke - 1), stroke, ink[own])
+
+
+def _key(ink: np.ndarray, middle: float, size: float) -> Box | None:
+    """The free-standing mark nearest the right edge of a window, level with the name."""
+    band = slice(max(int(middle - 1.3 * size), 0), int(middle + 1.3 * size) + 1)
+    mask = ink > max(VISIBLE, 0.2 * ink[band, -int(KEY_TO_NAME * size) :].max(initial=0))
+    # Grid lines cross the whole window, behind a legend that has no frame.
+    rules = (mask.mean(axis=0) > 0.9) | (mask.mean(axis=1) > 0.9)[:, None]
+    if rules.any():
+        mask &= ~rules | opened(mask, 5, 5) | (ink > np.median(ink[rules & mask]) + VISIBLE)
+    numbers, stats = components(mask)
+    left, top, right, bottom, area = stats.T
+    small = (
+        (right - left <= WIDEST_KEY * size) & (bottom - top <= TALLEST_KEY * size) & (top > 0) & (bottom < len(mask))
+    )
+    level = (np.abs((top + bottom) / 2 - middle) < 1.1 * size) & (area > 1)
+    marks = chosen(numbers, small & level)
+    stretches = runs(marks.any(axis=0), 0.6 * size)
+    if not stretches:
+        return None
+    start, end = stretches[-1]
+    if mask.shape[1] - end > KEY_TO_NAME * size or not 0.3 * size < end - start <= WIDEST_KEY * size:
+        return None
+    if chosen(numbers, ~small)[int(middle), end:].any():
+        return None
+    marks[:, :start] = False
+    # Keys in a tight column are level with two names; the nearer one is meant.
+    top, bottom = min(runs(closed(marks, 1, 3).any(axis=1)), key=lambda run: abs(sum(run) / 2 - middle))
+    marks[:top], marks[bottom:] = False, False
+    return bounds(marks) if marks.any() else None
+
+
+def _in_line(first: Entry, second: Entry) -> bool:
+    size = max(first.lines[0].size, second.lines[0].size)
+    (x, y), (other_x, other_y) = first.key.centre, second.key.centre
+    alike = abs(first.key.width - second.key.width) < max(0.9 * size, 0.3 * first.key.width)
+    aligned = abs(first.lines[0].box.left - second.lines[0].box.left) < 0.5 * size
+    column = aligned and abs(x - other_x) < (1 if alike else 0.4) * size and abs(y - other_y) < 8 * size
+    between = max(first.box.left - second.box.right, second.box.left - first.box.right)
+    return (
+        column
+        or (alike and abs(y - other_y) < 0.5 * size and between < 14 * size)
+        or (
+            alike
+            and abs(y - other_y) < 3.5 * size
+            and 0 < between < 5 * size
+            and abs(first.key.height - second.key.height) < 3
+        )
+    )
+
+
+def _one_per_key(group: Sequence[Entry]) -> list[Entry]:
+    """Two lines of a wrapped name may both be level with its key."""
+    shared = linked(group, lambda first, second: first.key.contains(*second.key.centre))
+    return [min(entries, key=lambda entry: abs(entry.lines[0].y - entry.key.centre[1])) for entries in shared]
+
+
+def _is_legend(group: Sequence[Entry], *, alone: bool) -> bool:
+    """Tick marks and short bars also stand to the left of text, but they are all alike and the text is a number."""
+    numeric = all(tick_value(entry.name) is not None or len(entry.name) < 2 for entry in group)
+    if len(group) == 1:
+        (entry,) = group
+        level = abs(entry.key.centre[1] - entry.lines[0].y) < entry.lines[0].size / 2
+        return (
+            alone
+            and level
+            and not numeric
+            and entry.key.width > 0.6 * entry.lines[0].size
+            and entry.key.width >= 0.9 * entry.key.height
+        )
+    first = group[0]
+    same_colour = all(
+        difference(first.stroke, entry.stroke) < 40 and difference(first.look.mean, entry.look.mean) < 25
+        for entry in group
+    )
+    same_shape = all(
+        np.abs(np.subtract(first.ink.shape, entry.ink.shape)).max() <= 2 and first.look.distance(entry.look) < 14
+        for entry in group
+    )
+    short = all(len(entry.name) < 2 for entry in group)
+    return not (
+        same_colour
+        and (
+            short
+            or (
+                same_shape
+                and (
+                    numeric or (first.key.width < 2 * first.key.height and first.is_patch and first.ink.min() > VISIBLE)
+                )
+            )
+        )
+    )
+
+
+def _with_wrapped_lines(entries: Sequence[Entry], words: Sequence[Label]) -> list[Entry]:
+    """Adds to each name the lines that continue it, below or above."""
+    lines = {entry: list(entry.lines) for entry in entries}
+    free = [
+        word
+        for word in words
+        if not any(word in entry.lines or entry.key.contains(*word.box.centre) for entry in entries)
+    ]
+
+    def continues(word: Label, line: Label) -> bool:
+        size = max(word.size, line.size)
+        gap = max(word.box.top - line.box.bottom, line.box.top - word.box.bottom)
+        return abs(word.box.left - line.box.left) < 0.5 * size and -0.3 * size < gap < LINE_SPACING * size
+
+    def imbalance(entry: Entry, word: Label) -> float:
+        return abs(word.y - entry.key.centre[1]) * (1.05 if word.y < entry.key.centre[1] else 1)
+
+    while joins := [
+        (entry, word) for word in free for entry in entries if any(continues(word, line) for line in lines[entry])
+    ]:
+        entry, word = min(joins, key=lambda join: imbalance(*join))
+        lines[entry].append(word)
+        free.remove(word)
+    return [
+        replace(entry, lines=_without_heading(entry, sorted(lines[entry], key=lambda line: line.y)))
+        for entry in entries
+    ]
+
+
+def _without_heading(entry: Entry, lines: Sequence[Label]) -> tuple[Label, ...]:
+    """A key is level with a name's first line or with its middle, so a surplus line above is the legend's title."""
+    middle, size = entry.key.centre[1], entry.lines[0].size
+    return tuple(line for line in lines if middle - line.y <= lines[-1].y - middle + 0.9 * size or line in entry.lines)

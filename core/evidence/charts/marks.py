@@ -1,0 +1,204 @@
+"""Clears a plot of everything that is not data: grid lines, spines, ticks, text and the legend."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from core.evidence.charts.frames import Frame
+from core.evidence.charts.legend import Entry
+from core.evidence.charts.pixels import (
+    FAINT,
+    SAME_COLOUR,
+    VISIBLE,
+    chosen,
+    chroma,
+    commonest,
+    components,
+    contrast,
+    difference,
+    dilated,
+    grown,
+    runs,
+    shared_area,
+    window,
+)
+from core.evidence.charts.sheet import Label, Sheet
+from core.evidence.geometry import Box, enclosing
+
+GREY = 25  # the most chroma that a colourless line has
+RULE_COVER = 0.3  # of the open background along a row; a dotted line covers about this much
+
+
+@dataclass(frozen=True, eq=False)
+class Marks:
+    """An image the size of the sheet that holds only the plot's data."""
+
+    pixels: np.ndarray
+    paper: np.ndarray
+
+    @cached_property
+    def ink(self) -> np.ndarray:
+        return contrast(self.pixels, self.paper)
+
+
+def is_writing(label: Label) -> bool:
+    """Markers and dashes are often read as a letter or two, and must not be erased as text."""
+    letters = {letter for letter in label.text if letter.isalnum()}
+    return (
+        label.confidence > 0.8
+        and len(label.text) > 1
+        and bool(
+            letters - set("0Oo1IlxX8") or ({".", "%"} & set(label.text) and letters) or label.text in ("10", "100")
+        )
+    )
+
+
+def isolate(frame: Frame, legend: Sequence[Entry]) -> Marks:
+    sheet, plot = frame.sheet, frame.box
+    paper = _paper(sheet, plot)
+    # Markers that sit on a spine reach beyond it.
+    area = window(plot, 0.6 * sheet.unit)
+    pixels = np.empty_like(sheet.pixels)
+    pixels[:] = paper
+    pixels[area] = sheet.pixels[area]
+    if difference(paper, sheet.page) > FAINT:
+        margin = contrast(pixels, sheet.page) <= VISIBLE
+        margin[window(plot, -2)] = False
+        pixels[margin] = paper
+    strokes = [entry.stroke for entry in legend]
+    _erase_rules(pixels, paper, plot, sheet.stroke, strokes)
+    _erase_rules(
+        pixels.transpose(1, 0, 2), paper, Box(plot.top, plot.left, plot.bottom, plot.right), sheet.stroke, strokes
+    )
+    _erase_legend(sheet, pixels, paper, legend)
+    for label in sheet.labels:
+        if is_writing(label) or label in frame.scale.ticks or not grown(plot, 2).contains(*label.box.centre):
+            _erase_text(pixels, paper, label.box)
+    _erase_ticks(sheet, pixels, paper, plot)
+    return Marks(pixels, paper)
+
+
+def _paper(sheet: Sheet, plot: Box) -> np.ndarray:
+    """The plot's own background, from the top and sides, where marks are fewest."""
+    inner = sheet.pixels[window(plot, -sheet.stroke)]
+    if not inner.size:
+        return sheet.page
+    rows, columns = inner.shape[0] // 12 + 1, inner.shape[1] // 60 + 1
+    rim = np.concatenate([part.reshape(-1, 3) for part in (inner[:rows], inner[:, :columns], inner[:, -columns:])])
+    blank = np.mean(contrast(inner[::3, ::3], sheet.page) <= FAINT)
+    return (
+        sheet.page
+        if blank > 0.2 and np.mean(difference(rim, sheet.page) <= FAINT) > 0.15
+        else commonest(
+            rim if blank > 0.2 or np.mean(difference(inner[::3, ::3], commonest(rim)) <= FAINT) > 0.1 else inner
+        )
+    )
+
+
+def _erase_rules(pixels: np.ndarray, paper: np.ndarray, plot: Box, stroke: int, series: Sequence[np.ndarray]) -> None:
+    """Paints out horizontal lines that cross the whole plot, and keeps whatever crosses them."""
+    rows, columns = window(plot, stroke)
+    view = pixels[:, columns]
+    ink = contrast(view, paper)
+    marked = ink > FAINT
+    reach = stroke + 1
+    padded = np.pad(ink, ((reach, reach), (0, 0)))
+    around = np.maximum(padded[: -2 * reach], padded[2 * reach :])
+    thin, free = marked & (around <= FAINT), around <= FAINT
+    cover = thin.sum(axis=1) / np.maximum(free.sum(axis=1), 0.08 * marked.shape[1])
+    end = max(marked.shape[1] // 40, 2 * stroke + 4)
+    edge_to_edge = marked[:, stroke + 2 : stroke + end].any(axis=1) & marked[:, -end - stroke : -stroke - 2].any(axis=1)
+    lines = []
+    for start, stop in runs(cover > RULE_COVER):
+        if rows.start <= stop and start <= rows.stop:
+            shades = view[start:stop][thin[start:stop]]
+            strength = difference(shades, paper)
+            colour = np.median(shades[strength >= np.percentile(strength, 70)], axis=0)
+            on_spine = min(abs((start + stop) / 2 - side) for side in (plot.top, plot.bottom)) <= stroke
+            if (
+                edge_to_edge[start:stop].any()
+                or difference(colour, paper) < 2 * VISIBLE
+                or (on_spine and cover[start:stop].max() > 0.8)
+            ):
+                lines.append((start, stop, colour))
+    for start, stop, colour in lines:
+        repeated = sum(_same_hue(colour, other, paper) for _, _, other in lines) > 2
+        named = any(chroma(other) > GREY and difference(colour, other) < SAME_COLOUR for other in series)
+        if (chroma(colour) < GREY or repeated or difference(colour, paper) < 3 * VISIBLE) and not named:
+            _paint_out(view, paper, max(start - 1, 0), stop + 1, colour)
+
+
+def _same_hue(first: np.ndarray, second: np.ndarray, paper: np.ndarray) -> bool:
+    first, second = first - paper, second - paper
+    return bool(first @ second > 0.98 * np.linalg.norm(first) * np.linalg.norm(second))
+
+
+def _paint_out(view: np.ndarray, paper: np.ndarray, start: int, stop: int, colour: np.ndarray) -> None:
+    band = view[start:stop]
+    above, below = view[max(start - 1, 0)], view[min(stop, len(view) - 1)]
+    fainter = np.where((difference(above, paper) < difference(below, paper))[:, None], above, below)
+    direction = (colour - paper).astype(np.float32)
+    offset = band - paper.astype(np.float32)
+    share = np.clip(offset @ direction / max(direction @ direction, 1), 0, 1.3)
+    of_line = difference(offset, share[..., None] * direction) < VISIBLE
+    # The row on either side is repainted only where it is the line's own blur, not the end of a bar.
+    for edge, outside in ((0, above), (-1, below)):
+        of_line[edge] &= difference(band[edge], outside) > FAINT
+    band[of_line] = np.broadcast_to(fainter, band.shape)[of_line]
+
+
+def _erase_legend(sheet: Sheet, pixels: np.ndarray, paper: np.ndarray, legend: Sequence[Entry]) -> None:
+    if not legend:
+        return
+    for entry in legend:
+        for part in (entry.key, *(line.box for line in entry.lines)):
+            box = sheet.from_upright(part)
+            ring = pixels[window(box, 4)].copy()
+            if ring.size:
+                pixels[window(box, 2)] = commonest(np.concatenate([ring[0], ring[-1], ring[:, 0], ring[:, -1]]))
+    whole = sheet.from_upright(enclosing(entry.box for entry in legend))
+    area = window(whole, 3.5 * sheet.unit)
+    numbers, stats = components(contrast(pixels[area], paper) > FAINT)
+    inner = whole.shifted(-area[1].start, -area[0].start)
+    for number, row in enumerate(stats.tolist(), start=1):
+        around = Box(*row[:4])
+        hollow = row[4] < (around.width + around.height) * 2.5 * sheet.stroke
+        if hollow and shared_area(around, inner) > 0.85 * inner.width * inner.height:
+            border = (numbers == number) & _straight(numbers == number, 0.7 * min(inner.width, inner.height))
+            pixels[area][dilated(border, 3, 3) & (chroma(pixels[area]) < GREY)] = paper
+
+
+def _straight(mask: np.ndarray, length: float) -> np.ndarray:
+    """The rows and columns in which a mask has at least this many pixels."""
+    return (mask.sum(axis=1) > length)[:, None] | (mask.sum(axis=0) > length)
+
+
+def _erase_text(pixels: np.ndarray, paper: np.ndarray, box: Box) -> None:
+    """Erases the blobs that lie within a label's box; a line or a bar that leads out of it stays."""
+    crop = pixels[window(box, 3)]
+    if min(crop.shape[:2]) < 3:
+        return
+    ink = contrast(crop, paper)
+    numbers, stats = components(ink > max(VISIBLE, 0.3 * ink.max()))
+    leads_out = (stats[:, :2] == 0).any(axis=1) | (stats[:, 2:4] == crop.shape[1::-1]).any(axis=1)
+    kept = dilated(chosen(numbers, leads_out), 3, 3)
+    glyphs = dilated(chosen(numbers, ~leads_out), 5, 5)
+    crop[glyphs & ~kept] = paper
+
+
+def _erase_ticks(sheet: Sheet, pixels: np.ndarray, paper: np.ndarray, plot: Box) -> None:
+    """Erases what lies wholly outside the plot, and thin stubs that stand on its edges."""
+    area = window(plot, sheet.unit)
+    crop, plot = pixels[area], plot.shifted(-area[1].start, -area[0].start)
+    numbers, stats = components(contrast(crop, paper) > VISIBLE)
+    left, top, right, bottom, _ = stats.T
+    near, long, thin = sheet.stroke + 1, 1.2 * sheet.unit, sheet.stroke + 1
+    at_side = (left < plot.left + near) | (right > plot.right - near)
+    at_end = (top < plot.top + near) | (bottom > plot.bottom - near)
+    stub = (at_side & (bottom - top <= thin) & (right - left < long)) | (
+        at_end & (right - left <= thin) & (bottom - top < long)
+    )
+    outside = (right <= plot.left) | (left >= plot.right) | (bottom <= plot.top) | (top >= plot.bottom)
+    crop[chosen(numbers, stub | outside) & (chroma(crop) < 2 * GREY) | chosen(numbers, outside)] = paper

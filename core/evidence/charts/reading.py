@@ -1,0 +1,52 @@
+"""What the readers of each kind of mark hand back, still in the coordinates of their sheet."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from core.errors import Unreadable
+from core.evidence.charts.categories import Category
+from core.evidence.charts.scale import Scale, rounded
+from core.evidence.charts.types import Kind, Point
+from core.evidence.geometry import Box
+
+
+@dataclass
+class Trace:
+    """A series in the making."""
+
+    name: str
+    colour: np.ndarray | None
+    points: list[Point] = field(default_factory=list)
+
+
+@dataclass
+class Reading:
+    kind: Kind
+    traces: list[Trace]
+    categories: list[Category] = field(default_factory=list)
+    category_scale: Scale | None = None
+    stacked: bool = False
+    unit: str = ""
+    """A word such as "million" that the values are counted in."""
+    notes: list[str] = field(default_factory=list)
+
+
+def unreadable(cause: str) -> Unreadable:
+    return Unreadable(f"cannot read this chart: {cause}")
+
+
+def measured(label: str, position: float | None, value: float, tolerance: float, box: Box) -> Point:
+    value, tolerance = rounded(value, tolerance)
+    return Point(label=label, position=position, value=value, source="measured", box=box, tolerance=tolerance)
+
+
+def place_on(scale: Scale, x: float) -> tuple[str, float]:
+    """The label and position of a mark on a numeric category axis: the shortest number that its place allows."""
+    value, tolerance = scale.value(x), scale.tolerance(x)
+    coarse, fine = rounded(value, tolerance * 10)[0], rounded(value, tolerance)[0]
+    whole = float(round(value))
+    position = next(
+        option for option in (whole if tolerance < 1 else coarse, coarse, fine) if abs(option - value) <= tolerance
+    )
+    return f"{position:.12g}", position
