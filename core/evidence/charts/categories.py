@@ -9,13 +9,13 @@ import numpy as np
 from core.evidence.charts.frames import tick_marks
 from core.evidence.charts.labels import read_boxes
 from core.evidence.charts.pixels import STRONG, bounds, clusters, runs, window
-from core.evidence.charts.scale import Scale, fit_scale, multiplied, snapped, tick_value
+from core.evidence.charts.scale import Scale, best_snap, fit_scale, multiplied, tick_value
 from core.evidence.charts.sheet import Label, Sheet
 from core.evidence.geometry import Box, enclosing
 
 # Lengths are in letter heights.
 AXIS_TO_LABEL = 5
-LINE_GAP = 1.0
+TITLE_PITCH = 1.6  # a title stands further below the labels than a wrapped line does
 LINE_PITCH = 2.1
 MOST_LINES = 6
 
@@ -52,7 +52,7 @@ def numeric_scale(sheet: Sheet, plot: Box, categories: Sequence[Category]) -> Sc
     scale = fit_scale(labels, places, max(2.5, 0.3 * sheet.unit))
     if scale is None or len(scale.ticks) < max(0.8 * len(categories), min(len(categories), 3)):
         return None
-    scale = next(filter(None, (snapped(scale, ticks, sheet.unit / 2) for ticks in _ticks(sheet, plot))), scale)
+    scale = best_snap(scale, _ticks(sheet, plot), sheet.unit / 2) or scale
     for label in sheet.labels:
         if (
             label not in scale.ticks
@@ -64,11 +64,11 @@ def numeric_scale(sheet: Sheet, plot: Box, categories: Sequence[Category]) -> Sc
 
 
 def _ticks(sheet: Sheet, plot: Box) -> list[list[float]]:
-    return list(tick_marks(sheet.pixels.transpose(1, 0, 2), plot.bottom, plot.top, sheet.stroke))
+    return list(tick_marks(sheet.unlettered.transpose(1, 0, 2), plot.bottom, plot.top, sheet.stroke))
 
 
 def _first_row(sheet: Sheet, plot: Box, labels: Sequence[Label]) -> list[Label]:
-    margin = 0.6 * sheet.unit if sheet.turned else 1.5 * sheet.unit
+    margin = 0.6 * sheet.unit if sheet.turned else 3 * sheet.unit
     below = [
         label
         for label in labels
@@ -165,30 +165,20 @@ def _cut_apart(sheet: Sheet, row: Sequence[Label], centres: Sequence[float]) -> 
 
 
 def _one_under_another(sheet: Sheet, plot: Box, row: Sequence[Label], labels: Sequence[Label]) -> list[list[Label]]:
+    """Adds to each label of the first row the lines that continue it, short of the axis title."""
     groups = [[label] for label in row]
-    floor = max(label.box.bottom for label in row)
-    rest = [
-        label
-        for label in labels
-        if label.box.top > floor - sheet.unit / 3 and not label.angle and plot.left < label.x < plot.right
-    ]
+    level = max(label.y for label in row) + sheet.unit / 2
+    rest = [label for label in labels if label.y > level and not label.angle and plot.left < label.x < plot.right]
     pitch = min(np.diff([label.x for label in row]), default=plot.width)
-    for depth, lines in enumerate(clusters(rest, lambda label: label.y, sheet.unit / 2)):
+    size = min(float(np.median([label.size for label in row])), 1.1 * sheet.unit)
+    for lines in clusters(rest, lambda label: label.y, sheet.unit / 2):
         for line in lines:
             group = min(groups, key=lambda group: abs(group[0].x - line.x))
-            size = max(line.size, group[-1].size)
-            gap = (line.box.top - group[-1].box.bottom) / size
-            is_title = (
-                len(lines) == 1
-                and abs(line.x - plot.centre[0]) < size
-                and ((gap > 0.5 and not line.text[0].islower()) or (gap > 0.7 and not depth))
-            )
-            if (
-                gap < LINE_GAP * (1.5 if len(lines) == len(row) > 1 else 1)
-                and abs(group[0].x - line.x) < 1.2 * size
-                and line.box.width < 1.2 * pitch
-                and not is_title
-            ):
+            spacing = (line.box.top - group[-1].box.top) / size
+            lone = len(lines) == 1 and abs(line.x - plot.centre[0]) < 1.5 * size
+            may_be_title = lone and (not line.text[0].islower() or len(group) == 1)
+            furthest = TITLE_PITCH if may_be_title else 3 if len(lines) == len(row) > 1 else 2.4
+            if spacing < furthest and abs(group[0].x - line.x) < 1.2 * size and line.box.width < 1.2 * pitch:
                 group.append(line)
     return groups
 

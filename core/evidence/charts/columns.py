@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from core.evidence.charts.looks import Look, look_of
-from core.evidence.charts.marks import Marks, is_writing
+from core.evidence.charts.marks import Marks
 from core.evidence.charts.pixels import (
     STRONG,
     VISIBLE,
@@ -71,7 +71,7 @@ def find_columns(sheet: Sheet, marks: Marks, plot: Box, baseline: float, fills: 
     """The bars from left to right, or none unless they account for most of what is drawn. `fills` are the legend's."""
     solid = silhouette(sheet, marks, plot, baseline)
     writing = np.zeros(solid.shape, bool)
-    for label in filter(is_writing, sheet.labels):
+    for label in (label for label in sheet.labels if label.is_writing):
         writing[window(label.box, 2)] = True
     # Stacked segments may be parted by a hairline of the background.
     joined = closed(solid, 1, 3)

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import ndimage
 
-from core.evidence.charts.pixels import FAINT, clusters, gap_between, runs, window
-from core.evidence.charts.scale import Scale, fit_scale, multiplied, snapped, tick_value
+from core.evidence.charts.pixels import FAINT, STRONG, clusters, contrast, gap_between, runs, window
+from core.evidence.charts.scale import Scale, best_snap, fit_scale, multiplied, tick_value
 from core.evidence.charts.sheet import Label, Sheet
 from core.evidence.geometry import Box, enclosing
 
@@ -15,6 +15,8 @@ from core.evidence.geometry import Box, enclosing
 LABEL_TO_SPINE = 3.5
 SHORTEST_RULE = 4
 SHORTEST_AXIS = 3
+
+Stretch = tuple[int, int]
 
 
 @dataclass(frozen=True)
@@ -31,11 +33,9 @@ class Frame:
 
 
 def find_frames(sheet: Sheet) -> list[Frame]:
-    drawn = sheet.ink > FAINT
-    for label in sheet.labels:
-        if len(label.text) > 1:
-            drawn[window(label.box, 1)] = False
-    return [frame for scale in _scales(sheet) for frame in _frames_beside(sheet, drawn, scale)]
+    scales = _scales(sheet)
+    ink = contrast(sheet.unlettered, sheet.page) if scales else sheet.ink
+    return [frame for scale in scales for frame in _frames_beside(sheet, ink, scale)]
 
 
 def line_centres(strip: np.ndarray, stroke: int) -> list[float]:
@@ -45,7 +45,7 @@ def line_centres(strip: np.ndarray, stroke: int) -> list[float]:
     shade = strip[:, :: strip.shape[1] // 100 + 1].mean(axis=2)
     ridge = np.abs(shade - ndimage.median_filter(shade, size=(4 * stroke + 1, 1), mode="nearest"))
     # A dashed line, or one that bars hide, still shows in a good share of the columns.
-    strength = np.percentile(ridge, 70, axis=1)
+    strength = np.percentile(ridge, 85, axis=1)
     return [
         float(np.average(np.arange(start, end), weights=strength[start:end]) + 0.5)
         for start, end in runs(strength > np.maximum(FAINT / 2, ndimage.maximum_filter1d(strength, 2 * stroke + 1) / 5))
@@ -86,112 +86,105 @@ def _fit_column(column: Sequence[Label], unit: float) -> Scale | None:
     return max(filter(None, fits), key=lambda fit: len(fit.ticks), default=None)
 
 
-def _frames_beside(sheet: Sheet, drawn: np.ndarray, scale: Scale) -> Iterator[Frame]:
+def _frames_beside(sheet: Sheet, ink: np.ndarray, scale: Scale) -> Iterator[Frame]:
     unit, column = sheet.unit, enclosing(label.box for label in scale.ticks)
     first, last = min(scale.positions), max(scale.positions)
-    spine = _spine(sheet, drawn, column.right, first, last)
+    spine = _spine(sheet, ink, column.right, first, last)
     left = spine.left + min(spine.width, sheet.stroke) / 2 if spine else column.right + 1
-    row = _labels_below(sheet, scale, left, max(last + 0.3 * unit, spine.bottom - 1.2 * unit if spine else 0))
-    lowest = max(last + 2.2 * scale.step if not spine else last + scale.step, spine.bottom + unit if spine else 0)
-    floor = min([lowest, sheet.height, *(label.box.top for label in row)])
-    bottom, stretches = _baseline(sheet, drawn, column, left, last - 0.6 * unit, floor)
-    row = [label for label in row if label.box.top < bottom + 5 * unit]
-    spans = _spans(sheet, drawn, bottom, stretches, row, left, joined=spine is not None)
-    if not spans or (len(scale.ticks) < 3 and not spine):
+    row = _labels_below(sheet, ink, scale, left, max(last + 0.3 * unit, spine.bottom - 1.2 * unit if spine else 0))
+    # The label of the lowest tick may have been missed.
+    lowest = max(last + scale.step, spine.bottom + unit) if spine else last + 2.2 * scale.step
+    floor = min([lowest, sheet.height, *(label.box.top - 1 for label in row)])
+    bottom, stretches = _baseline(sheet, ink, column, left, last - 0.6 * unit, floor)
+    spans = _spans(sheet, ink, bottom, stretches, [label for label in row if label.box.top < bottom + 5 * unit], left)
+    if not spans:
         return
-    ruled = spine is not None
-    for marks in tick_marks(sheet.pixels, left, spans[0][1], sheet.stroke):
-        if exact := snapped(scale, marks, 1.6 * unit):
-            scale, ruled = exact, True
-            break
-    else:
-        if len(scale.ticks) < 3:
-            return
-        scale = replace(scale, error=scale.error + 0.15 * unit)
+    exact = best_snap(scale, tick_marks(sheet.unlettered, left, spans[0][1], sheet.stroke), 1.6 * unit)
+    if len(scale.ticks) < 3 and not (spine and exact):
+        return
+    scale = exact or replace(scale, error=scale.error + 0.15 * unit)
     top = _top(sheet, scale, spine, spans[0])
+    corner = Box(column.left, min(top, first), left, first)
     for label in sheet.labels:
-        if (
-            label not in scale.ticks
-            and gap_between(label.box, Box(column.left, min(top, first), left, first)) < 2.5 * unit
-        ):
+        if label not in scale.ticks and gap_between(label.box, corner) < 2.5 * unit:
             scale = multiplied(scale, label.text) or scale
     for start, end in spans:
-        yield Frame(sheet, Box(start, top, end, bottom), scale, ruled)
+        yield Frame(sheet, Box(start, top, end, bottom), scale, ruled=bool(spine or exact))
 
 
-def _spine(sheet: Sheet, drawn: np.ndarray, start: float, first: float, last: float) -> Box | None:
+def _spine(sheet: Sheet, ink: np.ndarray, start: float, first: float, last: float) -> Box | None:
     """The nearest line, or edge of a shaded plot, that runs past all the ticks."""
     rows, columns = window(Box(start, first + 1, start + LABEL_TO_SPINE * sheet.unit, last - 1))
-    solid = runs(drawn[rows, columns].mean(axis=0) > 0.85) if drawn[rows, columns].size else []
+    solid = runs((ink[rows, columns] > FAINT).mean(axis=0) > 0.85) if ink[rows, columns].size else []
     if not solid:
         return None
     left, right = (columns.start + side for side in solid[0])
-    line = drawn[:, left : min(right, left + sheet.stroke)].any(axis=1)
-    top, bottom = max(runs(line, sheet.stroke), key=lambda run: min(run[1], last) - max(run[0], first))
-    return Box(left, min(top, first), right, max(bottom, last))
+    edge = ink[:, left : min(right, left + sheet.stroke)].max(axis=1)
+    top, bottom = max(runs(edge > FAINT, sheet.stroke), key=lambda run: min(run[1], last) - max(run[0], first))
+    is_bar = right - left > 2 * sheet.stroke and np.median(ink[rows, left:right]) > STRONG and top > first - sheet.unit
+    return None if is_bar and top > first + 2 else Box(left, min(top, first), right, max(bottom, last))
 
 
-def _labels_below(sheet: Sheet, scale: Scale, left: float, top: float) -> list[Label]:
+def _labels_below(sheet: Sheet, ink: np.ndarray, scale: Scale, left: float, top: float) -> list[Label]:
+    """The first row of text under the ticks that is clear of the plot: no bar or shading passes beside it."""
     below = [
         label for label in sheet.labels if label.box.top > top and label.box.right > left and label not in scale.ticks
     ]
-    nearest = min(below, key=lambda label: label.box.top + 0.02 * label.x, default=None)
-    row = [label for label in below if nearest and label.box.top < nearest.box.bottom + 0.2 * sheet.unit]
-    return sorted(row, key=lambda label: label.x)
+    for nearest in sorted(below, key=lambda label: label.box.top + 0.02 * label.x):
+        level = min(nearest.y, nearest.box.top + sheet.unit)
+        beside = ink[window(Box(left, level, max(nearest.box.right, left + 12 * sheet.unit), level + 1))] > 2 * FAINT
+        if not any(end - start > sheet.unit for start, end in runs(beside.any(axis=0))):
+            row = [
+                label for label in below if label.box.top < nearest.box.bottom and label.box.bottom > nearest.box.top
+            ]
+            return sorted(row, key=lambda label: label.x)
+    return []
 
 
 def _baseline(
-    sheet: Sheet, drawn: np.ndarray, column: Box, left: float, top: float, floor: float
-) -> tuple[float, list[tuple[int, int]]]:
-    """The lowest of the longest lines that start at the axis, and the stretches of ink along it."""
-    unit, lengths, stretches = sheet.unit, {}, {}
-    for y in range(max(int(top), 0), int(floor)):
-        stretches[y] = [run for run in runs(drawn[y], sheet.stroke) if run[1] > left + unit / 2]
-        start, end = stretches[y][0] if stretches[y] else (0, 0)
-        # A border around the whole figure starts further out than the labels do.
-        starts_here = column.left - unit < start < left + LABEL_TO_SPINE * unit or (
-            start < 2 and column.left < 3 * unit and y < floor - 2 and not drawn[y:, 0].all()
-        )
-        lengths[y] = end - max(start, left) if starts_here else 0
-    longest = max(lengths.values(), default=0)
-    if longest < SHORTEST_RULE * unit:
-        inked = {y: sum(end - start for start, end in found) for y, found in stretches.items()}
-        rows = [y for y, amount in inked.items() if amount > max(0.6 * max(inked.values()), unit)]
-        return (rows[-1] + 1, stretches[rows[-1]]) if rows else (top + 0.6 * unit, [])
-    start, end = runs(np.array([length > 0.85 * longest for length in lengths.values()]))[-1]
-    first = min(lengths)
-    return first + ((start + end) / 2 if end - start <= 2 * sheet.stroke else end - 0.5), stretches[first + end - 1]
+    sheet: Sheet, ink: np.ndarray, column: Box, left: float, top: float, floor: float
+) -> tuple[float, list[Stretch]]:
+    """The lowest of the long lines that start at the axis, or else the foot of the bars, and the ink along it."""
+    unit, first = sheet.unit, max(int(top), 0)
+    rows = [
+        [run for run in runs(row > FAINT, sheet.stroke) if run[1] > left + unit / 2] for row in ink[first : int(floor)]
+    ]
+    # A border around the whole figure starts further out than the labels do.
+    rows = [row if row and row[0][0] > column.left - 3 * unit else [] for row in rows]
+    lengths = np.array([row[0][1] - left if row and row[0][0] < left + LABEL_TO_SPINE * unit else 0 for row in rows])
+    reach = left + lengths.max() + unit if lengths.max(initial=0) > 0.3 * sheet.width else np.inf
+    inked = np.array(
+        [sum(end - start for start, end in row if start < reach and end - start > unit / 2) for row in rows]
+    )
+    if not inked.any():
+        return top + 0.6 * unit, []
+    foot = int(np.flatnonzero(inked > 0.25 * inked.max())[-1]) + 1
+    if lengths.max() > SHORTEST_RULE * unit:
+        start, end = runs(lengths > 0.85 * lengths.max())[-1]
+        if foot - end < unit or not (inked[end:foot] > 0).all():
+            return first + ((start + end) / 2 if end - start <= 2 * sheet.stroke else end - 0.5), rows[end - 1]
+    return first + foot, rows[foot - 1]
 
 
 def _spans(
-    sheet: Sheet,
-    drawn: np.ndarray,
-    bottom: float,
-    stretches: Sequence[tuple[int, int]],
-    row: Sequence[Label],
-    left: float,
-    *,
-    joined: bool,
+    sheet: Sheet, ink: np.ndarray, bottom: float, stretches: Sequence[Stretch], row: Sequence[Label], left: float
 ) -> list[tuple[float, float]]:
     """The left and right of the plot, and of any further panels that share its axis."""
-    if stretches:
+    if stretches and stretches[0][1] - stretches[0][0] > SHORTEST_RULE * sheet.unit:
         start, end = stretches[0]
-        bare = 1 - drawn[max(int(bottom) - 2 * sheet.stroke, 0), start:end].mean()
+        above = ink[max(int(bottom) - 2 * sheet.stroke, 0), start:end]
         held = sum(start - sheet.unit < label.x < end + sheet.unit for label in row)
-        if (
-            end - start > SHORTEST_RULE * sheet.unit
-            and (bare > 0.15 or joined)
-            and (held > 1 or held == len(row) or (joined and start <= left))
-        ):
+        # The foot of a bar is no baseline: a line has open plot above some of it.
+        if np.mean(above < STRONG / 2) > 0.08 and (held > 1 or held == len(row) or end - start > sheet.width / 2):
             twins = [run for run in stretches[1:] if 0.8 < (run[1] - run[0]) / (end - left) < 1.25]
-            shared = [run for run in twins if not _has_own_axis(sheet, run[0], bottom)] if held > 1 else []
-            inset = start < left - 2 * sheet.unit
-            return [(start if inset else left, end), *shared]
-    if len(row) < 2:
+            shared = [run for run in twins if held > 1 and not _has_own_axis(sheet, run[0], bottom)]
+            return [(start if start < left - 2 * sheet.unit else left, end), *shared]
+    if not row:
         return []
-    pitch = float(np.median(np.diff([label.x for label in row])))
-    chain = clusters(row, lambda label: label.x, max(3 * pitch, 4 * sheet.unit))[0]
-    return [(left, min(max(chain[-1].x + pitch * 0.55, left + sheet.unit), sheet.width))] if len(chain) > 1 else []
+    pitch = float(np.median(np.diff([label.x for label in row]))) if len(row) > 1 else 0
+    last = clusters(row, lambda label: label.x, max(3 * pitch, 4 * sheet.unit))[0][-1]
+    right = max([last.x + pitch * 0.5, *(end for start, end in stretches if start < last.box.right)])
+    return [(left, min(right, sheet.width))] if stretches and right > left + SHORTEST_RULE * sheet.unit else []
 
 
 def _has_own_axis(sheet: Sheet, left: float, bottom: float) -> bool:

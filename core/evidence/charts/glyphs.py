@@ -15,6 +15,7 @@ from core.evidence.charts.pixels import (
     contrast,
     depth,
     difference,
+    opened,
     window,
 )
 from core.evidence.charts.sheet import Label, Sheet
@@ -51,7 +52,7 @@ def lines_in(pixels: np.ndarray, region: Box) -> list[Box]:
     if min(crop.shape[:2]) < 5:
         return []
     paper = commonest(crop)
-    numbers, stats = _blobs(crop, paper)
+    numbers, stats = _blobs(crop, paper, crossed=True)
     inside = (stats[:, :2] > 0).all(axis=1) & (stats[:, 2:4] < crop.shape[1::-1]).all(axis=1)
     # The detector's margin is cut short at the picture's edge, where text may well touch it.
     if rows.start == 0 or columns.start == 0 or rows.stop >= pixels.shape[0] or columns.stop >= pixels.shape[1]:
@@ -63,8 +64,8 @@ def lines_in(pixels: np.ndarray, region: Box) -> list[Box]:
         return [whole]
     if region.height > 1.5 * region.width:
         return [enclosing(boxes.values()).shifted(columns.start, rows.start)]
-    pieces = _pieces(crop, paper, numbers, boxes)
-    if _runs_into_marks(numbers, inside, pieces, whole.shifted(-columns.start, -rows.start)):
+    pieces = _pieces(crop, numbers, boxes)
+    if _runs_into_marks(chosen(numbers, ~inside), pieces, whole.shifted(-columns.start, -rows.start)):
         return [whole]
     return [piece.shifted(columns.start, rows.start) for piece in pieces]
 
@@ -97,26 +98,38 @@ def with_exponent(text: str, pixels: np.ndarray, box: Box) -> str:
     return f"{match[1]}10{match[2].replace('°', '0').translate(_RAISED)}"
 
 
-def _blobs(crop: np.ndarray, paper: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _blobs(crop: np.ndarray, paper: np.ndarray, *, crossed: bool = False) -> tuple[np.ndarray, np.ndarray]:
+    """The components of the ink. If `crossed`, grid lines that run right through the crop are left out."""
     ink = contrast(crop, paper)
-    return components(ink > np.clip(0.35 * ink.max(), VISIBLE, STRONG))
+    level = np.clip(0.35 * ink.max(), VISIBLE, STRONG)
+    # A pale legend key is fainter than the text beside it.
+    mask = (ink > level) | opened((ink > VISIBLE) & (ink < level + VISIBLE), 5, 5)
+    for axis in (0, 1) if crossed else ():
+        rule = np.percentile(ink, 15, axis=axis, keepdims=True)
+        mask &= (ink > rule + VISIBLE) | (rule <= VISIBLE)
+    return components(mask)
 
 
-def _pieces(crop: np.ndarray, paper: np.ndarray, numbers: np.ndarray, boxes: dict[int, Box]) -> list[Box]:
+def _pieces(crop: np.ndarray, numbers: np.ndarray, boxes: dict[int, Box]) -> list[Box]:
+    """Cuts a line at wide gaps and at legend keys, which are left out."""
     height = float(np.percentile([box.height for box in boxes.values()], 75))
     hues = {number: _hue(crop[window(box)][numbers[window(box)] == number]) for number, box in boxes.items()}
-    usual = np.median(list(hues.values()), axis=0)
+    usual = min(
+        np.percentile(list(hues.values()), 50, axis=0, method="nearest"),
+        hues[max(boxes, key=lambda number: boxes[number].right)],
+        key=np.ptp,
+    )
     pieces: list[list[Box]] = [[]]
     for number, box in sorted(boxes.items(), key=lambda item: item[1].left):
+        gap = box.left - max(other.right for other in pieces[-1]) if pieces[-1] else np.inf
         coloured = (
-            difference(hues[number], usual) > OTHER_HUE and box.width > height / 2 and np.abs(usual).max() < VISIBLE
+            difference(hues[number], usual) > OTHER_HUE and box.width > height / 2 and np.ptp(usual) < 2 * VISIBLE
         )
-        if coloured or _is_key(numbers[window(box)] == number, height):
+        # Letters that run together can look like a key, but not after a space.
+        if coloured or (gap > height / 3 and _is_key(numbers[window(box)] == number, height)):
             pieces.append([])
             continue
-        if pieces[-1] and box.left - max(other.right for other in pieces[-1]) > WORD_GAP * max(
-            height, crop.shape[0] / 2
-        ):
+        if gap > WORD_GAP * max(height, crop.shape[0] / 2):
             pieces.append([])
         pieces[-1].append(box)
     return [box for box in (_without_specks(piece) for piece in pieces if piece) if box.height > height / 2]
@@ -142,18 +155,17 @@ def _hue(colours: np.ndarray) -> np.ndarray:
 def _is_key(blob: np.ndarray, letter_height: float) -> bool:
     """A solid patch, an outlined square or a stretch of line: no letter is any of these."""
     height, width = blob.shape
-    if width > 1.7 * letter_height and blob.all(axis=1).any() and blob[:, [0, -1]].sum() < letter_height * 0.7:
+    if width > 1.7 * letter_height and blob[height // 2].all() and blob[:, [0, -1]].sum() < letter_height * 0.7:
         return True
-    if min(height, width) < max(0.6 * letter_height, 5):
+    if min(height, width) < max(0.45 * letter_height, 5) or width < 0.7 * height:
         return False
-    framed = min(blob[:2].any(axis=0).mean(), blob[-2:].any(axis=0).mean()) == 1 and blob[:, [0, -1]].mean() > 0.95
-    solid = depth(blob).max() > 0.4 * min(height, width) and width > 0.7 * height
-    return bool(solid or (framed and width > 0.9 * height and height > 8))
+    framed = blob[:2].any(axis=0).all() and blob[-2:].any(axis=0).all() and blob[:, [0, -1]].mean() > 0.95
+    return bool(depth(blob).max() > 0.38 * min(height, width) + 0.5 or (framed and width > 0.9 * height > 8))
 
 
-def _runs_into_marks(numbers: np.ndarray, inside: np.ndarray, pieces: Sequence[Box], whole: Box) -> bool:
+def _runs_into_marks(lost: np.ndarray, pieces: Sequence[Box], whole: Box) -> bool:
     """Whether letters were lost because they touch a bar or a line, which leads out of the region."""
-    if not pieces:
+    if not pieces or enclosing(pieces).width > whole.width - whole.height * 0.7:
         return False
-    text = enclosing(pieces)
-    return text.width < whole.width - whole.height * 0.9 and bool(chosen(numbers[window(whole)], ~inside).mean() > 0.12)
+    strokes = lost & ~opened(lost, whole.height / 2.5, whole.height / 2.5)
+    return bool(strokes[window(whole)].sum() > 0.15 * whole.height**2)

@@ -69,7 +69,7 @@ def _strays(sheet: Sheet, glyphs: np.ndarray, labels: Sequence[Label]) -> list[L
     _, blobs = components(dilated(glyphs, 2 * reach + 1, 1))
     boxes = [Box(left + reach, top, right - reach, bottom) for left, top, right, bottom, _ in blobs.tolist()]
     boxes = [
-        box for box in boxes if 0.55 * sheet.unit < box.height < 1.6 * sheet.unit and 0 < box.width < 3 * box.height
+        box for box in boxes if 0.55 * sheet.unit < box.height < 1.6 * sheet.unit and 0 < box.width < 12 * box.height
     ]
     found = read_boxes(sheet, boxes) if len(boxes) <= MOST_STRAYS else []
-    return [label for label in found if label.confidence > 0.7 and label.text.lstrip("-−").replace(".", "").isalnum()]
+    return [label for label in found if label.is_writing or label.text.isalnum()]

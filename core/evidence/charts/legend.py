@@ -7,17 +7,22 @@ import numpy as np
 
 from core.evidence.charts.looks import Look, look_of
 from core.evidence.charts.pixels import (
+    STRONG,
     VISIBLE,
     bounds,
     chosen,
+    chroma,
     closed,
+    clusters,
     commonest,
     components,
     contrast,
     difference,
+    dilated,
     linked,
     opened,
     runs,
+    surroundings,
     window,
 )
 from core.evidence.charts.scale import tick_value
@@ -27,7 +32,7 @@ from core.evidence.geometry import Box, enclosing
 # Lengths are in letter heights.
 WIDEST_KEY = 6.5
 TALLEST_KEY = 2.8
-KEY_TO_NAME = 2.8
+KEY_TO_NAME = 3.5
 LINE_SPACING = 1.1
 
 
@@ -61,17 +66,43 @@ class Entry:
 
 def find_legend(sheet: Sheet) -> list[Entry]:
     """The entries in reading order, or none."""
-    words = [label for label in sheet.labels if label.angle == 0]
     taken = np.zeros(sheet.ink.shape, bool)
     for label in sheet.labels:
-        if len(label.text) > 1 and label.confidence > 0.8:
+        if label.is_writing or _is_letter(sheet, label):
             taken[window(label.box, 1)] = True
+    words = [
+        label
+        for label in sheet.labels
+        if label.angle == 0 and (label.is_writing or (label.text.isalnum() and label.text.isascii()))
+    ]
     candidates = [entry for label in words if (entry := _entry(sheet, taken, label))]
+    keys = [entry.key for entry in candidates if entry.lines[0].is_writing]
+    candidates = [entry for entry in candidates if not any(key.contains(*entry.lines[0].box.centre) for key in keys)]
     groups = [_one_per_key(group) for group in linked(candidates, _in_line)]
     groups = [group for group in groups if _is_legend(group, alone=len(groups) <= 3)]
     entries = max(groups, key=lambda group: (len(group), sum(len(entry.name) for entry in group)), default=[])
+    rows = clusters(entries, lambda entry: entry.key.centre[1], sheet.unit / 2)
     return _with_wrapped_lines(
-        sorted(entries, key=lambda entry: (round(entry.key.centre[1] / sheet.unit), entry.key.left)), words
+        [entry for row in rows for entry in sorted(row, key=lambda entry: entry.key.left)], words
+    )
+
+
+def _is_letter(sheet: Sheet, label: Label) -> bool:
+    """A lone character that is no marker: black, and narrower or thinner than a marker is."""
+    crop = sheet.pixels[window(label.box)]
+    thin = not opened(sheet.ink[window(label.box, 1)] > VISIBLE * 4, label.size / 2, label.size / 2).any()
+    shapely = (
+        label.text in "OoXx"
+        or label.box.width > 1.3 * label.box.height
+        or (label.text in "0ADV" and label.box.width > label.box.height)
+    )
+    return (
+        label.text.isalnum()
+        and label.text.isascii()
+        and label.confidence > 0.8
+        and thin
+        and not shapely
+        and chroma(crop.mean(axis=(0, 1))) < VISIBLE
     )
 
 
@@ -88,9 +119,8 @@ def _entry(sheet: Sheet, taken: np.ndarray, label: Label) -> Entry | None:
     crop = sheet.pixels[area]
     if min(crop.shape[:2]) < 4:
         return None
-    paper = commonest(sheet.pixels[window(label.box, 2)])
-    ink = np.where(taken[area], 0, contrast(crop, paper))
-    found = _key(ink, label.y - area[0].start, size)
+    ink = contrast(crop, surroundings(sheet.pixels, label.box, 3))
+    found = _key(_key_ink(crop, ink, taken[area], size), label.y - area[0].start, size)
     if found is None:
         return None
     own = window(found)
@@ -103,14 +133,23 @@ def _entry(sheet: Sheet, taken: np.ndarray, label: Label) -> Entry | None:
     return Entry((label,), key, look_of(crop[own], sheet.stroke - 1), stroke, ink[own])
 
 
-def _key(ink: np.ndarray, middle: float, size: float) -> Box | None:
-    """The free-standing mark nearest the right edge of a window, level with the name."""
-    band = slice(max(int(middle - 1.3 * size), 0), int(middle + 1.3 * size) + 1)
-    mask = ink > max(VISIBLE, 0.2 * ink[band, -int(KEY_TO_NAME * size) :].max(initial=0))
-    # Grid lines cross the whole window, behind a legend that has no frame.
-    rules = (mask.mean(axis=0) > 0.9) | (mask.mean(axis=1) > 0.9)[:, None]
+def _key_ink(crop: np.ndarray, ink: np.ndarray, taken: np.ndarray, size: float) -> np.ndarray:
+    """The ink of a window, less its text and the grid lines or frame that pass through it."""
+    mask = ink > VISIBLE
+    grey = mask & (np.ptp(crop, axis=2) < 3 * VISIBLE)
+    dotted = closed(grey & (ink < 5 * VISIBLE) & ~taken, 5, 1), closed(grey & (ink < 5 * VISIBLE) & ~taken, 1, 5)
+    rules = opened(mask | dotted[0], (WIDEST_KEY + 0.5) * size, 1) | opened(
+        mask | dotted[1], 1, (TALLEST_KEY + 0.5) * size
+    )
+    rules &= mask & ~opened(mask, 5, 5)
     if rules.any():
-        mask &= ~rules | opened(mask, 5, 5) | (ink > np.median(ink[rules & mask]) + VISIBLE)
+        mask &= ~dilated(rules, 3, 3) | opened(mask, 5, 5) | (ink > np.median(ink[rules]) + 3 * VISIBLE)
+    # What is left of a dotted grid line is fainter than any thin key.
+    return mask & ~taken & ((ink > STRONG) | opened(mask, 5, 5) | (opened(mask, size, 1) & ~grey))
+
+
+def _key(mask: np.ndarray, middle: float, size: float) -> Box | None:
+    """The free-standing mark nearest the right edge of a window, level with the name."""
     numbers, stats = components(mask)
     left, top, right, bottom, area = stats.T
     small = (
@@ -118,19 +157,20 @@ def _key(ink: np.ndarray, middle: float, size: float) -> Box | None:
     )
     level = (np.abs((top + bottom) / 2 - middle) < 1.1 * size) & (area > 1)
     marks = chosen(numbers, small & level)
-    stretches = runs(marks.any(axis=0), 0.6 * size)
+    stretches = [(start, end) for start, end in runs(marks.any(axis=0), 0.6 * size) if end - start > 0.3 * size]
     if not stretches:
         return None
     start, end = stretches[-1]
-    if mask.shape[1] - end > KEY_TO_NAME * size or not 0.3 * size < end - start <= WIDEST_KEY * size:
+    if mask.shape[1] - end > KEY_TO_NAME * size or end - start > WIDEST_KEY * size:
         return None
-    if chosen(numbers, ~small)[int(middle), end:].any():
+    if chosen(numbers, ~small)[int(middle), end:].sum() > size / 3:
         return None
-    marks[:, :start] = False
+    marks[:, :start], marks[:, end:] = False, False
     # Keys in a tight column are level with two names; the nearer one is meant.
-    top, bottom = min(runs(closed(marks, 1, 3).any(axis=1)), key=lambda run: abs(sum(run) / 2 - middle))
+    top, bottom = min(runs(marks.any(axis=1)), key=lambda run: abs(sum(run) / 2 - middle))
     marks[:top], marks[bottom:] = False, False
-    return bounds(marks) if marks.any() else None
+    key = bounds(marks)
+    return key if key.width > 0.3 * size and (key.height > 0.3 * size or key.width > size) else None
 
 
 def _in_line(first: Entry, second: Entry) -> bool:
@@ -154,7 +194,9 @@ def _in_line(first: Entry, second: Entry) -> bool:
 
 def _one_per_key(group: Sequence[Entry]) -> list[Entry]:
     """Two lines of a wrapped name may both be level with its key."""
-    shared = linked(group, lambda first, second: first.key.contains(*second.key.centre))
+    shared = linked(
+        group, lambda first, second: first.key.contains(*second.key.centre) or second.key.contains(*first.key.centre)
+    )
     return [min(entries, key=lambda entry: abs(entry.lines[0].y - entry.key.centre[1])) for entries in shared]
 
 
@@ -172,6 +214,18 @@ def _is_legend(group: Sequence[Entry], *, alone: bool) -> bool:
             and entry.key.width >= 0.9 * entry.key.height
         )
     first = group[0]
+    if (
+        numeric
+        and all(
+            entry.look.colour.min() < 255 - VISIBLE
+            and entry.ink.min() > 0
+            and entry.key.height > entry.lines[0].size * 0.7
+            for entry in group
+        )
+        and np.ptp([entry.key.width for entry in group]) > 1.5
+    ):
+        return False
+
     same_colour = all(
         difference(first.stroke, entry.stroke) < 40 and difference(first.look.mean, entry.look.mean) < 25
         for entry in group

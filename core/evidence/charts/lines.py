@@ -13,7 +13,7 @@ from core.evidence.charts.curves import Curve, follow
 from core.evidence.charts.frames import Frame
 from core.evidence.charts.legend import Entry
 from core.evidence.charts.markers import free_markers, strung_markers
-from core.evidence.charts.marks import Marks, is_writing
+from core.evidence.charts.marks import Marks
 from core.evidence.charts.pixels import SAME_COLOUR, VISIBLE, difference, dilated, opened, window
 from core.evidence.charts.reading import Reading, Trace, unreadable
 from core.evidence.charts.sampling import curve_points, marker_points
@@ -127,7 +127,7 @@ def _named_directly(sheet: Sheet, drawn: Sequence[Drawn], labels: Sequence[Label
     names = [
         label
         for label in labels
-        if is_writing(label)
+        if label.is_writing
         and not label.angle
         and tick_value(label.text) is None
         and plot.top - sheet.unit < label.y < plot.bottom + sheet.unit / 2

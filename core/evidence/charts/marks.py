@@ -1,6 +1,6 @@
 """Clears a plot of everything that is not data: grid lines, spines, ticks, text and the legend."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -22,9 +22,10 @@ from core.evidence.charts.pixels import (
     grown,
     runs,
     shared_area,
+    surroundings,
     window,
 )
-from core.evidence.charts.sheet import Label, Sheet
+from core.evidence.charts.sheet import Sheet
 from core.evidence.geometry import Box, enclosing
 
 GREY = 25  # the most chroma that a colourless line has
@@ -41,18 +42,6 @@ class Marks:
     @cached_property
     def ink(self) -> np.ndarray:
         return contrast(self.pixels, self.paper)
-
-
-def is_writing(label: Label) -> bool:
-    """Markers and dashes are often read as a letter or two, and must not be erased as text."""
-    letters = {letter for letter in label.text if letter.isalnum()}
-    return (
-        label.confidence > 0.8
-        and len(label.text) > 1
-        and bool(
-            letters - set("0Oo1IlxX8") or ({".", "%"} & set(label.text) and letters) or label.text in ("10", "100")
-        )
-    )
 
 
 def isolate(frame: Frame, legend: Sequence[Entry]) -> Marks:
@@ -74,7 +63,7 @@ def isolate(frame: Frame, legend: Sequence[Entry]) -> Marks:
     )
     _erase_legend(sheet, pixels, paper, legend)
     for label in sheet.labels:
-        if is_writing(label) or label in frame.scale.ticks or not grown(plot, 2).contains(*label.box.centre):
+        if label.is_writing or label in frame.scale.ticks or not grown(plot, 2).contains(*label.box.centre):
             _erase_text(pixels, paper, label.box)
     _erase_ticks(sheet, pixels, paper, plot)
     return Marks(pixels, paper)
@@ -99,35 +88,38 @@ def _paper(sheet: Sheet, plot: Box) -> np.ndarray:
 
 def _erase_rules(pixels: np.ndarray, paper: np.ndarray, plot: Box, stroke: int, series: Sequence[np.ndarray]) -> None:
     """Paints out horizontal lines that cross the whole plot, and keeps whatever crosses them."""
-    rows, columns = window(plot, stroke)
-    view = pixels[:, columns]
-    ink = contrast(view, paper)
-    marked = ink > FAINT
-    reach = stroke + 1
-    padded = np.pad(ink, ((reach, reach), (0, 0)))
-    around = np.maximum(padded[: -2 * reach], padded[2 * reach :])
-    thin, free = marked & (around <= FAINT), around <= FAINT
-    cover = thin.sum(axis=1) / np.maximum(free.sum(axis=1), 0.08 * marked.shape[1])
-    end = max(marked.shape[1] // 40, 2 * stroke + 4)
-    edge_to_edge = marked[:, stroke + 2 : stroke + end].any(axis=1) & marked[:, -end - stroke : -stroke - 2].any(axis=1)
-    lines = []
-    for start, stop in runs(cover > RULE_COVER):
-        if rows.start <= stop and start <= rows.stop:
-            shades = view[start:stop][thin[start:stop]]
-            strength = difference(shades, paper)
-            colour = np.median(shades[strength >= np.percentile(strength, 70)], axis=0)
-            on_spine = min(abs((start + stop) / 2 - side) for side in (plot.top, plot.bottom)) <= stroke
-            if (
-                edge_to_edge[start:stop].any()
-                or difference(colour, paper) < 2 * VISIBLE
-                or (on_spine and cover[start:stop].max() > 0.8)
-            ):
-                lines.append((start, stop, colour))
-    for start, stop, colour in lines:
-        repeated = sum(_same_hue(colour, other, paper) for _, _, other in lines) > 2
+    view = pixels[:, window(plot, stroke)[1]]
+    rules = list(_rules(view, paper, plot, stroke))
+    for start, stop, colour in rules:
+        repeated = sum(_same_hue(colour, other, paper) for _, _, other in rules) > 2
         named = any(chroma(other) > GREY and difference(colour, other) < SAME_COLOUR for other in series)
         if (chroma(colour) < GREY or repeated or difference(colour, paper) < 3 * VISIBLE) and not named:
             _paint_out(view, paper, max(start - 1, 0), stop + 1, colour)
+
+
+def _rules(view: np.ndarray, paper: np.ndarray, plot: Box, stroke: int) -> Iterator[tuple[int, int, np.ndarray]]:
+    """The rows and colour of each thin line that is faint, or is a spine, or runs dead level from side to side."""
+    ink = contrast(view, paper)
+    reach = stroke + 1
+    padded = np.pad(ink, ((reach, reach), (0, 0)))
+    free = np.maximum(padded[: -2 * reach], padded[2 * reach :]) <= FAINT
+    thin = (ink > FAINT) & free
+    cover = thin.sum(axis=1) / np.maximum(free.sum(axis=1), 0.08 * ink.shape[1])
+    for start, stop in runs(cover > RULE_COVER):
+        shades = view[start:stop][thin[start:stop]]
+        strength = difference(shades, paper)
+        colour = np.median(shades[strength >= np.percentile(strength, 70)], axis=0)
+        band = slice(max(start - 2, 0), stop + 2)
+        weights = (ink[band] * thin[band]).astype(np.float32)
+        middles = (np.arange(len(weights)) @ weights)[weights.any(axis=0)] / weights.sum(axis=0)[weights.any(axis=0)]
+        level = np.mean(np.abs(middles - np.median(middles)) < 0.3) > 0.75
+        ends = (ink[start:stop] > FAINT).any(axis=0)[stroke + 2 : -stroke - 2]
+        end = max(len(ends) // 40, stroke + 4)
+        on_spine = min(abs((start + stop) / 2 - side) for side in (plot.top, plot.bottom)) <= stroke
+        if difference(colour, paper) < 2 * VISIBLE or (
+            level and (on_spine or (ends[:end].any() and ends[-end:].any()))
+        ):
+            yield start, stop, colour
 
 
 def _same_hue(first: np.ndarray, second: np.ndarray, paper: np.ndarray) -> bool:
@@ -155,9 +147,7 @@ def _erase_legend(sheet: Sheet, pixels: np.ndarray, paper: np.ndarray, legend: S
     for entry in legend:
         for part in (entry.key, *(line.box for line in entry.lines)):
             box = sheet.from_upright(part)
-            ring = pixels[window(box, 4)].copy()
-            if ring.size:
-                pixels[window(box, 2)] = commonest(np.concatenate([ring[0], ring[-1], ring[:, 0], ring[:, -1]]))
+            pixels[window(box, 2)] = surroundings(pixels, box, 4)
     whole = sheet.from_upright(enclosing(entry.box for entry in legend))
     area = window(whole, 3.5 * sheet.unit)
     numbers, stats = components(contrast(pixels[area], paper) > FAINT)

@@ -150,3 +150,9 @@ def linked(items: Sequence[T], related: Callable[[T, T], bool]) -> list[list[T]]
         merged = [other for group, joins in zip(groups, joined, strict=True) if joins for other in group]
         groups = [group for group, joins in zip(groups, joined, strict=True) if not joins] + [[*merged, item]]
     return groups
+
+
+def surroundings(pixels: np.ndarray, box: Box, margin: float) -> np.ndarray:
+    """The commonest colour on a ring around a box."""
+    crop = pixels[window(box, margin)]
+    return commonest(np.concatenate([crop[0], crop[-1], crop[:, 0], crop[:, -1]]))

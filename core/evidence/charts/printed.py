@@ -11,7 +11,7 @@ from core.evidence.charts.types import Point
 from core.evidence.numbers import parse_number, uses_decimal_comma
 
 MARK_TO_NUMBER = 2.2  # letter heights
-AGREEMENT = 2  # tolerances; a misread digit is off by more, or does no harm
+AGREEMENT = 1.3  # tolerances; a misread digit is off by more, or does no harm
 
 
 def number_in(label: Label, *, decimal_comma: bool = False) -> tuple[float, float] | None:
@@ -31,6 +31,18 @@ def apply_printed(reading: Reading, labels: Sequence[Label], unit: float) -> Non
         for label in labels
         if (number := number_in(label, decimal_comma=comma)) and label.confidence > 0.7
     }
+    # Trailing zeros are often dropped, and so are digits by OCR: "34" among "27.5" and "12.1" must mean 34.0.
+    near = [
+        label
+        for label in numbers
+        if any(
+            _offer(point, label, numbers[label], unit, reading.kind == "bar")
+            for trace in reading.traces
+            for point in trace.points
+        )
+    ]
+    finest = sorted(numbers[label][1] for label in near)[len(near) // 3] if near else 0
+    numbers = {label: (numbers[label][0], min(numbers[label][1], finest)) for label in near}
     offers = [
         (*offer, id(trace), index, trace, label)
         for trace in reading.traces

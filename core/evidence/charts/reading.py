@@ -44,7 +44,7 @@ def measured(label: str, position: float | None, value: float, tolerance: float,
 def place_on(scale: Scale, x: float) -> tuple[str, float]:
     """The label and position of a mark on a numeric category axis: the shortest number that its place allows."""
     value, tolerance = scale.value(x), scale.tolerance(x)
-    coarse, fine = rounded(value, tolerance * 10)[0], rounded(value, tolerance)[0]
+    coarse, fine = rounded(value, tolerance * 20)[0], rounded(value, tolerance * 2)[0]
     whole = float(round(value))
     position = next(
         option for option in (whole if tolerance < 1 else coarse, coarse, fine) if abs(option - value) <= tolerance

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 
@@ -17,7 +17,7 @@ MAGNITUDES = {
     **dict.fromkeys(("B", "G", "billion", "bn"), 1e9),
     **dict.fromkeys(("T", "trillion"), 1e12),
 }
-MARK_ERROR = 1.0  # pixels: renderers snap both ticks and marks to the pixel grid
+MARK_ERROR = 1.3  # pixels: renderers snap both ticks and marks to the pixel grid
 NEIGHBOURS = 4  # a line through two ticks further apart than this adds no new candidate
 _MAGNITUDE = re.compile(rf"[0-9]\s?({'|'.join(MAGNITUDES)})\b")
 _QUANTITY = re.compile(
@@ -68,7 +68,7 @@ def magnitude(text: str) -> tuple[str, float]:
 
 def tick_value(text: str, *, decimal_comma: bool = False) -> float | None:
     """The value of "1.2 million" or "40%", but none for a range, a date or a name."""
-    text = "0" + text[1:] if re.fullmatch(r"[Oo]%?", text) else text
+    text = "0" + text[1:] if re.fullmatch(r"[OoθØ]%?", text) else text
     number = parse_number(text, decimal_comma=decimal_comma) if _QUANTITY.fullmatch(text) else None
     return None if number is None else number * magnitude(text)[1]
 
@@ -91,19 +91,26 @@ def fit_scale(labels: Sequence[Label], positions: Sequence[float], slack: float)
     return max(filter(None, fits), key=lambda fit: len(fit.ticks) - fit.log * 0.5 - fit.error / slack, default=None)
 
 
-def snapped(scale: Scale, marks: Sequence[float], reach: float) -> Scale | None:
-    """The scale fitted again to the tick marks or grid lines beside its labels, if they agree with it."""
+def best_snap(scale: Scale, candidates: Iterable[Sequence[float]], reach: float) -> Scale | None:
+    """The scale fitted again to whichever set of tick marks or grid lines agrees best with its labels."""
+    fits = [fit for marks in candidates if (fit := _snapped(scale, marks, reach))]
+    return max(fits, key=lambda fit: fit[0])[1] if fits else None
+
+
+def _snapped(scale: Scale, marks: Sequence[float], reach: float) -> tuple[float, Scale] | None:
     if not len(marks):
         return None
     places = np.array([scale.position(value) for value in scale.values])
     shifts = np.subtract.outer(np.asarray(marks), places)
     nearest = shifts[np.abs(shifts).argmin(axis=0), np.arange(len(places))]
-    usual = np.sort(nearest)[len(nearest) // 2]
+    near = np.sort(nearest[np.abs(nearest) < min(reach, 0.48 * scale.step)])
+    usual = near[len(near) // 2] if len(near) else np.inf
     agree = np.abs(nearest - usual) <= max(2, 2 * scale.error)
-    if abs(usual) > min(reach, 0.48 * scale.step) or agree.sum() < max(2, len(places) / 2):
+    if agree.sum() < max(2, len(places) / 2):
         return None
-    fit = _line((places + nearest)[agree], np.array(scale.values)[agree], scale.log)
-    return replace(scale, slope=fit[0], offset=fit[1], error=fit[2], positions=tuple(places + usual))
+    slope, offset, error = _line((places + nearest)[agree], np.array(scale.values)[agree], scale.log)
+    fitted = replace(scale, slope=slope, offset=offset, error=error, positions=tuple(places + usual))
+    return agree.mean() - abs(usual) / reach / 2 - error / 4, fitted
 
 
 def multiplied(scale: Scale, text: str) -> Scale | None:
@@ -117,8 +124,8 @@ def multiplied(scale: Scale, text: str) -> Scale | None:
 
 
 def rounded(value: float, tolerance: float) -> tuple[float, float]:
-    """The value cut to the tolerance's leading digit, and the tolerance widened to cover the rounding."""
-    digits = -math.floor(math.log10(tolerance))
+    """The value cut to the tolerance's first digit (its second, after a 1), and the tolerance widened to match."""
+    digits = -math.floor(math.log10(tolerance / 2))
     short = round(value, digits) + 0.0
     return short, float(f"{tolerance + abs(short - value):.2g}")
 

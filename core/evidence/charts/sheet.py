@@ -1,17 +1,19 @@
 """The part of a picture being read, at a working size and on a light page, with its text."""
 
+import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from PIL import Image
 
-from core.evidence.charts.pixels import commonest, contrast, window
+from core.evidence.charts.pixels import commonest, contrast, surroundings, window
 from core.evidence.geometry import Box
 
 MOST_PIXELS = 1_300_000  # larger pictures hold no more detail that a chart needs
 FEWEST_PIXELS = 210_000  # below this, letters run together unless the picture is doubled
 DARK_PAGE = 110
+LIKE_MARKS = "0Oo1IlxX8θ一二三十口"
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,16 @@ class Label:
     @property
     def y(self) -> float:
         return self.box.centre[1]
+
+    @property
+    def is_writing(self) -> bool:
+        """Markers, dashes and hatching are often read as a few letters, and must not be erased as text."""
+        letters = [letter for letter in self.text if letter.isalnum()]
+        telling = [letter for letter in letters if letter not in LIKE_MARKS]
+        worded = len(telling) > len(letters) / 4 or bool(
+            re.fullmatch(r"[-−]?([18][018]+|[018]+(\.[018]+%?|%))", self.text)
+        )
+        return self.confidence > 0.8 and len(self.text) > 1 and worded
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,9 +79,18 @@ class Sheet:
         return contrast(self.pixels, self.page)
 
     @cached_property
+    def unlettered(self) -> np.ndarray:
+        """The pixels with the text painted over."""
+        pixels = self.pixels.copy()
+        for label in self.labels:
+            if label.is_writing or label.text.isdigit():
+                pixels[window(label.box, 1)] = surroundings(self.pixels, label.box, 3)
+        return pixels
+
+    @cached_property
     def unit(self) -> float:
         """The height of ordinary text: the measure of everything else on a chart."""
-        sizes = [label.size for label in self.labels if len(label.text) > 1]
+        sizes = [label.size for label in self.labels if label.is_writing]
         return max(float(np.median(sizes)), 6) if sizes else max(self.height, self.width, 400) / 60
 
     @property
