@@ -50,7 +50,7 @@ def parse_number(text: str, *, decimal_comma: bool = False) -> float | None:
     return value if math.isfinite(value) else None
 
 
-def uses_decimal_comma(texts: Iterable[str]) -> bool:
+def uses_decimal_comma(texts: Iterable[str], default: bool = False) -> bool:
     """Whether more of these numbers can only be read with a decimal comma than only with a decimal point."""
     votes = 0
     for text in texts:
@@ -60,7 +60,7 @@ def uses_decimal_comma(texts: Iterable[str]) -> bool:
             if marks:
                 groups_only = len(marks) > 1 and len(set(marks)) == 1
                 votes += 1 if (marks[-1] == ",") != groups_only else -1
-    return votes > 0
+    return votes > 0 if votes else default
 
 
 def _match(text: str) -> re.Match[str] | None:

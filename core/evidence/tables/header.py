@@ -1,18 +1,10 @@
 """Decides where the header ends."""
 
-import re
 from itertools import pairwise
 
-from core.evidence.numbers import parse_number
-from core.evidence.tables.layout import Block, Line, Rules, level, occupied
+from core.evidence.tables.layout import Block, Line, Rules, is_value, level, occupied
 
 MOST_HEADER_LINES = 8
-_WORD = re.compile(r"[^\W\d_]{3}")
-
-
-def is_value(block: Block) -> bool:
-    """A measurement or the dash that stands for one, rather than a name that starts with a digit."""
-    return block.text in ("–", "-") or (parse_number(block.text) is not None and not _WORD.search(block.text))
 
 
 def count_header_lines(lines: list[Line], rules: Rules) -> int:
@@ -37,3 +29,9 @@ def count_header_lines(lines: list[Line], rules: Rules) -> int:
 def _holds_data(line: Line) -> bool:
     values = [block for block in line if block.columns.start and is_value(block) and block.text[0] not in "(["]
     return line[0].columns.start == 0 and 2 * len(values) >= max(len(line) - 1, 1)
+
+
+def count_label_columns(columns: list[list[Block]]) -> int:
+    """Those before the first column of values; only the first, in a table of text."""
+    holds_values = [2 * sum(map(is_value, column)) >= len(column) > 0 for column in columns]
+    return holds_values.index(True, 1) if any(holds_values[1:]) else 1

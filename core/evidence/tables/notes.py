@@ -4,6 +4,7 @@ import re
 
 from core.evidence.tables.layout import CAP, Line, Rules, joined, level
 
+SENTENCE_WORDS = 8
 _CAPTION = re.compile(r"((supplementary|extended data|appendix)\s*)?tab(le|\.)\s*([A-Z]?\.?\d|[IVX]+\b)", re.IGNORECASE)
 _FOOTNOTE = re.compile(r"[*∗†‡§¶]|(notes?|sources?|abbreviations?)\s*[:.]", re.IGNORECASE)
 
@@ -29,7 +30,10 @@ def _is_prose(line: Line) -> bool:
 def _caption_length(lines: list[Line], rules: Rules) -> int:
     start = next((index for index, line in enumerate(lines) if _CAPTION.match(_text([line]))), None)
     if start is None or not all(map(_is_prose, lines[:start])):
-        return 0
+        # Unlabelled sentences above the top rule are no part of the table either.
+        above = [line for line in lines if rules.horizontal and not rules.between(-1, level(line))]
+        is_caption = above and all(map(_is_prose, above)) and len(_text(above).split()) >= SENTENCE_WORDS
+        return len(above) if is_caption and len(above[0]) < 3 else 0
     for index in range(start + 1, len(lines)):
         if rules.between(level(lines[index - 1]), level(lines[index])) or not _is_prose(lines[index]):
             return index

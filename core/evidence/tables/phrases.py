@@ -1,118 +1,122 @@
 """Groups ink into phrases: runs of print on one line, with no gap wider than a space."""
 
+from collections.abc import Callable
+
 import numpy as np
+from scipy.cluster.hierarchy import DisjointSet
 
 from core.evidence.geometry import Box, enclosing
-from core.evidence.tables.layout import CAP, Block, NoTable, Rules
-from core.evidence.tables.masks import blobs, closed, dilated, runs, window
+from core.evidence.tables.layout import CAP, FLAT, Block, NoTable, Rules
+from core.evidence.tables.masks import blobs, closed, dilated, foot_votes, runs, selected, trimmed, window
 
-FAINTEST_PRINT = 45
+FAINTEST_PRINT = 48
+NARROWEST_SPACE = round(0.4 * CAP)
 WIDEST_SPACE = round(0.85 * CAP)
 TALLEST_LINE = 1.9 * CAP  # brackets with a superscript and a subscript
-MOST_PHRASES = 6000
+MOST_PIECES = 8000
+
+Neighbours = Callable[[int, np.ndarray], list[int]]
 
 
 def print_mask(text: np.ndarray) -> np.ndarray:
     """Ink that is strong for its neighbourhood, which keeps grey print and drops the blur around black print."""
-    return (text > np.maximum(dilated(text, CAP // 2, CAP // 2) * 0.4, FAINTEST_PRINT)).astype(np.uint8)
+    marks = text[text > FAINTEST_PRINT // 2]
+    faintest = min(FAINTEST_PRINT, np.percentile(marks, 90) / 4) if marks.size else FAINTEST_PRINT
+    return (text > np.maximum(dilated(text, CAP // 2, CAP // 2) // 5 * 2, int(faintest))).astype(np.uint8)
 
 
 def find_phrases(mask: np.ndarray, rules: Rules) -> list[Block]:
     smeared = closed(np.pad(mask, CAP), WIDEST_SPACE, 1)[CAP:-CAP, CAP:-CAP]
     for rule in rules.vertical:
         window(smeared, rule)[:] = 0
-    boxes = blobs(smeared)[1].tolist()
-    if len(boxes) > 2 * MOST_PHRASES:
+    boxes = [Box(*box) for box in blobs(smeared)[1].tolist()]
+    if len(boxes) > MOST_PIECES:
         raise NoTable
-    pieces = [piece for box in boxes for piece in _single_lines(mask, Box(*box))]
-    whole = [box for box in _gathered(pieces, rules) if max(box.width, box.height) >= 0.2 * CAP]
-    if not 0 < len(whole) <= MOST_PHRASES:
+    pieces = [piece for box in boxes for piece in _single_lines(mask, box) if not _is_rule_debris(piece, rules)]
+    for neighbours in (_side_by_side, _stacked, _side_by_side):
+        pieces = _merged(pieces, neighbours, rules)
+    phrases = [phrase_at(mask, box) for box in pieces if max(box.width, box.height) >= 0.2 * CAP]
+    if not phrases:
         raise NoTable
-    return [phrase_at(mask, box) for box in whole]
+    return phrases
 
 
 def phrase_at(mask: np.ndarray, box: Box) -> Block:
-    if box.height < 0.6 * CAP:
-        return Block(box, box.centre[1] - 0.1 * CAP)
-    return Block(box, box.top + baseline(window(mask, box)) - CAP / 2)
-
-
-def baseline(mask: np.ndarray) -> float:
-    """The height at which most of a phrase's ink stops."""
-    feet = len(mask) - mask[::-1, mask.any(axis=0)].argmax(axis=0)
-    votes = np.convolve(np.bincount(feet, minlength=len(mask) + 1), [1, 2, 1])[1:-1]
-    # The bar of a T or a dash is no baseline, and a run of subscripts hangs below it.
-    depths = np.arange(len(votes))
-    plausible = (depths >= min(0.85 * CAP, len(mask) - 1)) * np.where(depths > 1.25 * CAP, 0.4, 1)
-    return float((votes * plausible).argmax())
-
-
-def trimmed(mask: np.ndarray, box: Box) -> list[Box]:
-    """The box shrunk to its ink; nothing if it has none."""
     pixels = window(mask, box)
-    xs, ys = np.flatnonzero(pixels.any(axis=0)), np.flatnonzero(pixels.any(axis=1))
-    if not len(xs):
-        return []
-    return [Box(int(xs[0]), int(ys[0]), int(xs[-1]) + 1, int(ys[-1]) + 1).shifted(box.left, box.top)]
+    inked = closed(pixels.max(axis=0, keepdims=True), NARROWEST_SPACE - 1, 1)[0]
+    words = [word for start, stop in runs(inked) for word in trimmed(mask, _slice(box, start, stop))]
+    middle = box.centre[1] - 0.1 * CAP if box.height < 0.6 * CAP else box.top + _baseline(pixels) - CAP / 2
+    return Block(box, middle, words)
+
+
+def _slice(box: Box, start: int, stop: int) -> Box:
+    return box._replace(left=box.left + start, right=box.left + stop)
+
+
+def _baseline(pixels: np.ndarray) -> float:
+    """The depth at which most letters stop. Dots and the bars of operators have no say."""
+    labels, boxes = blobs(pixels)
+    heights = boxes[:, 3] - boxes[:, 1]
+    votes = foot_votes(selected(labels, heights >= min(0.5 * CAP, heights.max())))
+    votes[: int(min(0.6 * len(pixels), 0.85 * CAP))] = 0  # nor has the bar of a T
+    # A run of subscripts may outnumber the letter that it hangs from, so the first strong peak wins.
+    return float(np.flatnonzero((votes >= 0.5 * votes.max()) & (votes >= np.append(votes[1:], 0)))[0])
 
 
 def _single_lines(mask: np.ndarray, box: Box) -> list[Box]:
     """Cuts apart lines whose descenders and ascenders touch."""
-    if box.height <= TALLEST_LINE:
+    if not TALLEST_LINE < box.height < 40 * CAP:
         return trimmed(mask, box)
     profile = window(mask, box).sum(axis=1)
     margin = round(0.7 * CAP)
     waist = margin + int(profile[margin:-margin].argmin())
-    if profile[waist] > 0.25 * min(profile[:waist].max(), profile[waist:].max()) or box.height > 40 * CAP:
+    if profile[waist] > 0.25 * min(profile[:waist].max(), profile[waist:].max()):
         return trimmed(mask, box)
-    pieces = []
-    for half in (box._replace(bottom=box.top + waist), box._replace(top=box.top + waist)):
-        for start, stop in runs(window(mask, half).any(axis=0)):
-            pieces += trimmed(mask, half._replace(left=half.left + start, right=half.left + stop))
-    return [line for piece in pieces for line in _single_lines(mask, piece)]
+    return [
+        line
+        for half in (box._replace(bottom=box.top + waist), box._replace(top=box.top + waist))
+        for start, stop in runs(window(mask, half).any(axis=0))
+        for piece in trimmed(mask, _slice(half, start, stop))
+        for line in _single_lines(mask, piece)
+    ]
 
 
-def _gathered(pieces: list[Box], rules: Rules) -> list[Box]:
-    """Joins neighbours on a line, then gives each dot, accent and bar to the nearest piece above or below."""
-    for joins in (_side_by_side, _stacked, _side_by_side):
-        if not pieces:
-            break
-        boxes = np.array(pieces)
-        groups = list(range(len(pieces)))
-
-        def root(index: int, groups: list[int] = groups) -> int:
-            while groups[index] != index:
-                groups[index] = index = groups[groups[index]]
-            return index
-
-        for index, piece in enumerate(pieces):
-            for other in joins(index, boxes):
-                (x, y), (other_x, other_y) = piece.centre, pieces[other].centre
-                if not rules.beside(*sorted((x, other_x)), y) and not rules.between(*sorted((y, other_y)), x):
-                    groups[root(index)] = root(other)
-        members: dict[int, list[Box]] = {}
-        for index, piece in enumerate(pieces):
-            members.setdefault(root(index), []).append(piece)
-        pieces = [enclosing(group) for group in members.values()]
-    return pieces
+def _is_rule_debris(piece: Box, rules: Rules) -> bool:
+    x, y = piece.centre
+    if piece.height < FLAT and (piece.width > 2 * CAP or rules.between(y - FLAT, y + FLAT / 2, x)):
+        return True
+    return piece.width < FLAT and bool(rules.beside(x - FLAT / 2, x + FLAT / 2, y))
 
 
-def _gaps(index: int, boxes: np.ndarray) -> np.ndarray:
-    """The horizontal and the vertical distance from one box to each box, negative where they overlap."""
+def _merged(pieces: list[Box], neighbours: Neighbours, rules: Rules) -> list[Box]:
+    boxes, groups = np.array(pieces), DisjointSet(range(len(pieces)))
+    for index, piece in enumerate(pieces):
+        for other in neighbours(index, boxes):
+            (x, y), (other_x, other_y) = piece.centre, pieces[other].centre
+            if not rules.beside(min(x, other_x), max(x, other_x), y) and not rules.between(
+                min(y, other_y), max(y, other_y), x
+            ):
+                groups.merge(index, other)
+    return [enclosing(pieces[index] for index in group) for group in groups.subsets()]
+
+
+def _distances(index: int, boxes: np.ndarray) -> np.ndarray:
+    """The horizontal and the vertical distance from one box to each other box, negative where they overlap."""
     gaps = np.maximum(boxes[:, :2], boxes[index, :2]) - np.minimum(boxes[:, 2:], boxes[index, 2:])
     gaps[index] = 10 * CAP
     return gaps.T
 
 
 def _side_by_side(index: int, boxes: np.ndarray) -> list[int]:
-    across, down = _gaps(index, boxes)
+    across, down = _distances(index, boxes)
     heights = boxes[:, 3] - boxes[:, 1]
     return np.flatnonzero((across <= WIDEST_SPACE) & (-down >= 0.6 * np.minimum(heights, heights[index]))).tolist()
 
 
 def _stacked(index: int, boxes: np.ndarray) -> list[int]:
+    """A dot, an accent or the bar of "≤" belongs to the nearest piece above or below."""
     if boxes[index, 3] - boxes[index, 1] >= 0.62 * CAP:
         return []
-    across, down = _gaps(index, boxes)
+    across, down = _distances(index, boxes)
     distance = np.where(across < 0.3 * CAP, down, CAP)
     return [int(distance.argmin())] if distance.min() < 0.35 * CAP else []

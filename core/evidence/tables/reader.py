@@ -1,68 +1,58 @@
 """Reads a table from its ink: rules and phrases first, then their text, then columns, rows and merged cells."""
 
-from core.evidence.geometry import Box
-from core.evidence.numbers import parse_number, uses_decimal_comma
+import numpy as np
+
+from core.evidence.geometry import Word
 from core.evidence.pictures import Picture
-from core.evidence.tables import spans, text
-from core.evidence.tables.columns import column_extents, find_dividers, into_columns
-from core.evidence.tables.header import count_header_lines, is_value
-from core.evidence.tables.layout import CAP, Block, NoTable, level, lines_of
+from core.evidence.tables import likeness, spans
+from core.evidence.tables.cells import cells_of
+from core.evidence.tables.columns import column_extents, find_dividers, into_columns, tight_cells
+from core.evidence.tables.header import count_header_lines, count_label_columns
+from core.evidence.tables.layout import CAP, Block, Line, NoTable, Rules, level, lines_of
 from core.evidence.tables.notes import split_notes
-from core.evidence.tables.page import page_of
-from core.evidence.tables.phrases import find_phrases, print_mask
-from core.evidence.tables.rows import find_rows
+from core.evidence.tables.page import Page, is_upside_down, page_of
+from core.evidence.tables.phrases import find_phrases, phrase_at, print_mask
+from core.evidence.tables.proofread import proofread
+from core.evidence.tables.rows import Row, blocks_of, find_rows
 from core.evidence.tables.rules import lift_rules, without_underlines
-from core.evidence.tables.types import Cell, Table
+from core.evidence.tables.text import Recogniser, TextLayer
+from core.evidence.tables.turned import lift_turned_phrases
+from core.evidence.tables.types import Table
 
 
 def read_table(picture: Picture) -> Table:
-    """Raises Unreadable("no table found") for anything else."""
+    """Raises Unreadable("no table found") for a picture of anything else."""
     page = page_of(picture.pixels)
-    rules, ink = lift_rules(page.ink)
-    mask = print_mask(ink)
-    phrases = find_phrases(mask, rules)
-    rules = without_underlines(rules, [phrase.box for phrase in phrases])
-    if picture.words:
-        text.copy_text_layer(phrases, [word._replace(box=page.from_picture(word.box)) for word in picture.words], mask)
-    else:
-        text.recognise(phrases, ink, mask)
-    caption, lines, footnote = split_notes(lines_of(phrase for phrase in phrases if phrase.text), rules)
+    ink, mask, rules, phrases = _marks(page)
+    if is_upside_down(page, mask, phrases):
+        page = page.turned_over()
+        ink, mask, rules, phrases = _marks(page)
+    doubt = likeness.doubt_from_marks(phrases, mask)
+
+    words = [Word(text, page.from_picture(box), confidence) for text, box, confidence in picture.words]
+    source = TextLayer(words, mask) if words else Recogniser(ink, mask)
+    source.read(phrases)
+    caption, lines, footnote = split_notes(lines_of(phrases), rules)
     dividers = find_dividers(lines, rules)
     if not dividers or len(lines) < 2:
         raise NoTable
-    lines = [into_columns(line, dividers) for line in lines]
-    header_lines = count_header_lines(lines, rules)
-    extents = column_extents(lines, header_lines, dividers)
-    spans.span_columns(lines, header_lines, rules, extents)
-    rows = find_rows(lines, header_lines, rules, extents)
-    header_rows = sum(row.top < level(lines[header_lines - 1]) + CAP / 2 for row in rows)
-    sections = spans.span_sections(rows, header_rows, len(extents))
-    blocks = list(dict.fromkeys(block for row in rows for block in row.cells))
-    body = [block for block in blocks if block.rows.start >= header_rows and block.rows.start not in sections]
-    label_columns = _count_label_columns(body, len(extents))
+    if tight := tight_cells(lines, dividers):
+        parts = [phrase_at(mask, box) for boxes in tight.values() for box in boxes]
+        source.read(parts)
+        lines = lines_of(parts + [phrase for line in lines for phrase in line if phrase not in tight])
+
+    rows, header_rows = _rows([into_columns(line, dividers) for line in lines], dividers, rules)
+    width = len(dividers) + 1
+    sections = spans.span_sections(rows, header_rows, width)
+    body = [block for block in blocks_of(rows[header_rows:]) if block.rows.start not in sections]
+    columns = [[block for block in body if block.columns.start == column] for column in range(width)]
+    likeness.check_grid(rows, columns, rules, doubt)
+    for column in columns:
+        proofread(column)
+    label_columns = count_label_columns(columns)
     spans.span_rows(rows, header_rows, label_columns, rules)
-    blocks.sort(key=lambda block: (block.rows.start, block.columns.start))
-    commas = [uses_decimal_comma(b.text for b in body if b.columns.start == column) for column in range(len(extents))]
-    cells = [
-        Cell(
-            row=block.rows.start,
-            column=block.columns.start,
-            row_span=len(block.rows),
-            column_span=len(block.columns),
-            text=block.text,
-            box=Box(*(round(side, 1) for side in page.in_picture(block.box))),
-            confidence=block.confidence,
-            number=parse_number(block.text, decimal_comma=commas[block.columns.start]),
-            header=tuple(
-                title.text
-                for title in blocks
-                if title.rows.stop <= min(header_rows, block.rows.start) and set(block.columns) <= set(title.columns)
-            ),
-        )
-        for block in blocks
-    ]
     return Table(
-        cells=tuple(cells),
+        cells=cells_of(blocks_of(rows), header_rows, page),
         header_rows=header_rows,
         label_columns=label_columns,
         section_rows=tuple(sections),
@@ -71,9 +61,23 @@ def read_table(picture: Picture) -> Table:
     )
 
 
-def _count_label_columns(body: list[Block], width: int) -> int:
-    for column in range(1, width):
-        cells = [block for block in body if block.columns.start == column]
-        if 2 * sum(map(is_value, cells)) >= len(cells):
-            return column
-    return 1
+def _marks(page: Page) -> tuple[np.ndarray, np.ndarray, Rules, list[Block]]:
+    """The ink without its rules, a mask of it, the rules, and the phrases, which have no text yet."""
+    rules, ink = lift_rules(page.ink)
+    mask = print_mask(ink)
+    phrases = lift_turned_phrases(mask, rules) + find_phrases(mask, rules)
+    return ink, mask, without_underlines(rules, [phrase.box for phrase in phrases]), phrases
+
+
+def _rows(lines: list[Line], dividers: list[float], rules: Rules) -> tuple[list[Row], int]:
+    """The rows, and how many of them are the header."""
+    if len(lines) < 2:
+        raise NoTable
+    header_lines = count_header_lines(lines, rules)
+    header, body = lines[:header_lines], lines[header_lines:]
+    extents = column_extents(lines, header_lines, dividers)
+    spans.span_header_columns(header, rules, extents)
+    rows = find_rows(header, body, rules, extents)
+    header_rows = sum(row.top < level(header[-1]) + CAP / 2 for row in rows)
+    spans.span_body_columns(rows[header_rows:], rules, extents)
+    return rows, header_rows

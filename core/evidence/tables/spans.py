@@ -1,28 +1,38 @@
 """Widens and deepens merged cells into the empty slots around them."""
 
-from core.evidence.tables.header import is_value
-from core.evidence.tables.layout import CAP, Block, Line, Rules, level, occupied
-from core.evidence.tables.rows import Row
-
-Extents = list[tuple[float, float]]
+from core.evidence.tables.layout import CAP, Block, Extents, Line, Rules, is_value, level, occupied
+from core.evidence.tables.rows import Row, blocks_of
 
 
-def span_columns(lines: list[Line], header_lines: int, rules: Rules, extents: Extents) -> None:
-    for index, line in enumerate(lines):
-        in_header = index < header_lines
-        nearby = [block for other in lines[max(index - 2, 0) : index + 3] for block in other]
+def span_header_columns(header: list[Line], rules: Rules, extents: Extents) -> None:
+    for index, line in enumerate(header):
         for block in line:
-            beside = [o for o in nearby if o is not block and (o in line or abs(o.middle - block.middle) < 1.3 * CAP)]
+            beside = [
+                other
+                for other_line in header
+                for other in other_line
+                if other is not block and (other in line or abs(other.middle - block.middle) < 1.3 * CAP)
+            ]
             room = _room(block, occupied(beside), rules, extents)
-            if len(room) == len(block.columns):
-                continue
-            under = lines[index + 1 : index + 3] if index < header_lines - 1 or len(line) > 1 else []
-            block.columns = (
-                _boxed(block, room, rules, extents)
-                or (in_header and _underscored(block, line, under, room, rules, extents))
-                or _centred(block, room, extents, eager=index < header_lines - 1 or len(line) == 1)
-                or block.columns
-            )
+            if len(room) > len(block.columns):
+                block.columns = (
+                    _boxed(block, room, rules, extents)
+                    or _underscored(block, line, header[index + 1 :], room, rules, extents)
+                    or _centred(block, room, extents, eager=line is not header[-1])
+                    or block.columns
+                )
+
+
+def span_body_columns(body: list[Row], rules: Rules, extents: Extents) -> None:
+    for row in body:
+        for block in row.cells:
+            room = _room(block, occupied(other for other in row.cells if other is not block), rules, extents)
+            if len(room) > len(block.columns) and len(block.rows) == 1:
+                block.columns = (
+                    _boxed(block, room, rules, extents)
+                    or _centred(block, room, extents, eager=len(row.cells) == 1 and not is_value(block))
+                    or block.columns
+                )
 
 
 def _room(block: Block, taken: set[int], rules: Rules, extents: Extents) -> range:
@@ -73,7 +83,10 @@ def _centred(block: Block, room: range, extents: Extents, eager: bool) -> range 
         return abs((extents[columns.start][0] + extents[columns[-1]][1]) / 2 - block.x)
 
     left, right = extents[block.columns.start][0], extents[block.columns[-1]][1]
-    if not eager and len(block.columns) == 1 and left <= block.box.left and block.box.right <= right:
+    flush = (
+        min(abs(block.box.left - left), abs(block.x - (left + right) / 2), abs(block.box.right - right)) < 0.25 * CAP
+    )
+    if not eager and len(block.columns) == 1 and flush:
         return None
     candidates = [
         range(start, stop)
@@ -81,7 +94,7 @@ def _centred(block: Block, room: range, extents: Extents, eager: bool) -> range 
         for stop in range(block.columns.stop, room.stop + 1)
     ]
     best = min(map(offset, candidates))
-    if best > 1.5 * CAP:
+    if best > (1.5 if eager or len(block.columns) > 1 else 0.5) * CAP:
         return None
     close = [columns for columns in candidates if offset(columns) <= best + 0.6 * CAP]
     return max(close, key=len) if eager else min(close, key=len)
@@ -101,8 +114,7 @@ def span_sections(rows: list[Row], header_rows: int, width: int) -> list[int]:
 
 
 def span_rows(rows: list[Row], header_rows: int, label_columns: int, rules: Rules) -> None:
-    cells = list(dict.fromkeys(cell for row in rows for cell in row.cells))
-    for cell in cells:
+    for cell in blocks_of(rows):
         in_header = cell.rows.start < header_rows
         limits = range(header_rows) if in_header else range(header_rows, len(rows))
 
@@ -144,9 +156,13 @@ def _deepened(cell: Block, room: range, rows: list[Row], rules: Rules, is_label:
         for start in range(room.start, cell.rows.start + 1)
         for stop in range(cell.rows.stop, room.stop + 1)
     ]
-    at_top = room.start == cell.rows.start and cell.box.top + CAP / 2 - rows[room.start].top < 0.1 * CAP
+    at_top = room.start == cell.rows.start and _first_level(cell) - rows[room.start].top < 0.12 * CAP
     if at_top and is_label and not in_header:
         return room
     if offset(room) < 1.2 * CAP and not at_top and cell.middle < rows[room[-1]].bottom - 0.3 * CAP:
         return room
     return max((span for span in candidates if offset(span) < 0.7 * CAP), key=len, default=cell.rows)
+
+
+def _first_level(cell: Block) -> float:
+    return cell.middle if cell.box.height < 1.9 * CAP or cell.turned else cell.box.top + CAP / 2

@@ -1,96 +1,95 @@
-"""Gives each phrase its text, from the recogniser or from a PDF's text layer."""
+"""Gives phrases their text, from the recogniser or from a PDF's text layer."""
 
-import re
-from itertools import groupby
+from dataclasses import dataclass
 
 import numpy as np
 from PIL import Image
 
 from core.evidence import ocr
-from core.evidence.geometry import Box, Word, enclosing
-from core.evidence.tables.glyphs import SUPERSCRIPTS, Glyph, corrected, glyphs_of, lines_up
-from core.evidence.tables.layout import CAP, Block
+from core.evidence.geometry import Box, Word
+from core.evidence.tables.glyphs import glyphs_of
+from core.evidence.tables.layout import CAP, FLAT, Block
 from core.evidence.tables.masks import window
+from core.evidence.tables.typography import with_scripts, with_true_sizes, x_height
 
-LINE_HEIGHT = 1.7 * CAP
-SIDE_MARGIN = 0.2  # of the line's height
-DOUBTFUL = 0.97  # a reading below this is tried again in other proportions
-SECOND_LOOKS = ((1.45 * CAP, 1.25), (2.1 * CAP, 1.4))  # line height, horizontal stretch
-_ALWAYS_RAISED = re.compile(r"[*°'‘’\"“”′″†‡↑^®™]+")
-_USUAL_FORMS = str.maketrans("~′’∗", "∼''*")
-
-
-def recognise(phrases: list[Block], ink: np.ndarray, mask: np.ndarray) -> None:
-    printed = []
-    for phrase in phrases:
-        if _is_dash(phrase.box):
-            phrase.text, phrase.confidence = "–", 1.0
-        else:
-            printed.append(phrase)
-    _read(printed, ink, LINE_HEIGHT, 1)
-    for height, stretch in SECOND_LOOKS:
-        _read([phrase for phrase in printed if phrase.confidence < DOUBTFUL], ink, height, stretch)
-    for phrase in printed:
-        glyphs = glyphs_of(phrase, mask)
-        if lines_up(phrase.text, glyphs):
-            phrase.text = corrected(phrase.text, glyphs, exact=False)
-        elif any(glyph.raised for glyph in glyphs):
-            phrase.text = _with_superscripts(phrase.text, glyphs, ink)
-        phrase.text = phrase.text.translate(_USUAL_FORMS)
+# Each is a crop's height, in capitals, and how far it is stretched sideways.
+FIRST_LOOK = (1.7, 1.0)
+SECOND_LOOKS = ((1.45, 1.25), (2.1, 1.4))
+SCRIPT_LOOK = (1.15, 1.0)
+SIDE_MARGIN = 0.2  # of the crop's height
+DOUBT = 0.1  # a reading with more expected errors than this gets a second look
+_TICKS, _CROSSES = frozenset("√✓✔"), frozenset("Xxχ✘")
+_USUAL_FORMS = str.maketrans("~′’∗△∆", "∼''*ΔΔ")
 
 
-def copy_text_layer(phrases: list[Block], words: list[Word], mask: np.ndarray) -> None:
-    """Each word goes to the phrase that it overlaps most."""
-    boxes = np.array([phrase.box for phrase in phrases])
-    for word in sorted(words, key=lambda word: word.box.left):
-        shared = (np.minimum(boxes[:, 2:], word.box[2:]) - np.maximum(boxes[:, :2], word.box[:2])).clip(0).prod(axis=1)
-        if shared.any():
-            phrase = phrases[shared.argmax()]
-            glyphs = [g for g in glyphs_of(phrase, mask) if word.box.left <= g.box.centre[0] <= word.box.right]
-            text = corrected(word.text, glyphs, exact=True)
-            attached = bool(glyphs) and glyphs[0].raised
-            phrase.text = f"{phrase.text}{'' if attached else ' '}{text}".strip()
-            phrase.confidence = word.confidence
+@dataclass(frozen=True)
+class TextLayer:
+    words: list[Word]
+    mask: np.ndarray
+
+    def read(self, phrases: list[Block]) -> None:
+        """Each word goes to the phrase that it overlaps most."""
+        boxes = np.array([phrase.box for phrase in phrases])
+        glyphs = [glyphs_of(phrase, self.mask) for phrase in phrases]
+        placed = []
+        for word in self.words:
+            shared = (np.minimum(boxes[:, 2:], word.box[2:]) - np.maximum(boxes[:, :2], word.box[:2])).clip(0)
+            index = int(shared.prod(axis=1).argmax())
+            if (shared[index] > 0.3 * np.minimum(boxes[index, 2:] - boxes[index, :2], (CAP, CAP))).all():
+                placed.append((index, -word.box.bottom if phrases[index].turned else word.box.left, word))
+        for index, _, word in sorted(placed):
+            own = [glyph for glyph in glyphs[index] if word.box.left <= glyph.box.centre[0] <= word.box.right]
+            space = "" if own and own[0].raised else " "
+            phrases[index].text = (phrases[index].text + space + with_scripts(word.text, own)).strip()
+            phrases[index].confidence = word.confidence
 
 
-def crop(box: Box, ink: np.ndarray, height: float = LINE_HEIGHT, stretch: float = 1) -> Image.Image:
-    """The box's print alone, dark on white, with the margins that the recogniser was trained on."""
-    pixels = window(ink, box, 2)
-    spare, side = max(round(height) - len(pixels), 2), round(SIDE_MARGIN * height)
-    image = Image.fromarray(255 - np.pad(pixels, ((spare // 2, spare - spare // 2), (side, side))))
-    return image.resize((round(image.width * stretch), image.height), Image.Resampling.BILINEAR)
+@dataclass(frozen=True)
+class Recogniser:
+    ink: np.ndarray
+    mask: np.ndarray
 
+    def read(self, phrases: list[Block]) -> None:
+        printed = []
+        for phrase in phrases:
+            if _is_dash(phrase.box):
+                phrase.text, phrase.confidence = "–", 1.0
+            else:
+                printed.append(phrase)
+        self._look(printed, FIRST_LOOK)
+        for look in SECOND_LOOKS:
+            self._look([p for p in printed if (1 - p.confidence) * np.clip(len(p.text), 1, 10) > DOUBT], look)
+        glyphs = {phrase: glyphs_of(phrase, self.mask) for phrase in printed}
+        small = x_height(glyph for own in glyphs.values() for glyph in own)
+        has_ticks = any(phrase.text in _TICKS for phrase in printed)
+        for phrase, own in glyphs.items():
+            if has_ticks and phrase.text in _TICKS | _CROSSES:
+                phrase.text = "✓" if phrase.text in _TICKS else "✗"
+            text = with_true_sizes(phrase.text.translate(_USUAL_FORMS), own, small)
+            phrase.text = with_scripts(text, own, self._read_script)
 
-def _read(phrases: list[Block], ink: np.ndarray, height: float, stretch: float) -> None:
-    readings = ocr.recognise([crop(phrase.box, ink, height, stretch) for phrase in phrases])
-    for phrase, (text, confidence) in zip(phrases, readings, strict=True):
-        if confidence > phrase.confidence:
-            phrase.text, phrase.confidence = text, confidence
+    def _look(self, phrases: list[Block], look: tuple[float, float]) -> None:
+        readings = ocr.recognise([self._crop(phrase.box, look, phrase.turned) for phrase in phrases])
+        for phrase, (text, confidence) in zip(phrases, readings, strict=True):
+            phrase.readings.append(text)
+            if confidence > phrase.confidence:
+                phrase.text, phrase.confidence = text, confidence
 
+    def _read_script(self, box: Box) -> str:
+        if _is_dash(box):
+            return "-"
+        [(text, confidence)] = ocr.recognise([self._crop(box, SCRIPT_LOOK)])
+        return text.lower() if confidence > 0.8 and box.height > FLAT and text.isascii() else ""
 
-def _with_superscripts(text: str, glyphs: list[Glyph], ink: np.ndarray) -> str:
-    """Reads the raised and the standing parts on their own, to learn which characters are raised or were missed."""
-    parts = [(raised, enclosing(g.box for g in run)) for raised, run in groupby(glyphs, key=lambda g: g.raised)]
-    readings = ocr.recognise([crop(box, ink, 1.15 * CAP if raised else LINE_HEIGHT) for raised, box in parts])
-    pattern = "".join(
-        "(.{0,6}?)" if raised else r"(\s*" + r"\s*".join(map(re.escape, "".join(part.split()))) + ")"
-        for (raised, _), (part, _) in zip(parts, readings, strict=True)
-    )
-    match = re.fullmatch(pattern, text, re.IGNORECASE) if len(parts) <= 7 else None
-    if match is None:
-        return text
-    pieces = []
-    for (raised, box), (alone, confidence), seen in zip(parts, readings, match.groups(), strict=True):
-        if raised and not _ALWAYS_RAISED.fullmatch(seen.strip()):
-            if _is_dash(box):
-                seen = "-"
-            elif confidence > 0.8 and alone.isascii():
-                seen = alone.lower()
-            seen = seen.replace(" ", "").translate(SUPERSCRIPTS)
-        pieces.append(seen)
-    return "".join(pieces)
+    def _crop(self, box: Box, look: tuple[float, float], turned: bool = False) -> Image.Image:
+        """The box's print alone, dark on white, with the margins that the recogniser was trained on."""
+        height, stretch = round(look[0] * CAP), look[1]
+        pixels = np.rot90(window(self.ink, box, 2), -turned)
+        spare, side = max(height - len(pixels), 2), round(SIDE_MARGIN * height)
+        image = Image.fromarray(255 - np.pad(pixels, ((spare // 2, spare - spare // 2), (side, side))))
+        return image.resize((round(image.width * stretch), image.height), Image.Resampling.BILINEAR)
 
 
 def _is_dash(box: Box) -> bool:
     """The recogniser takes a lone dash for noise or for the Chinese numeral one."""
-    return box.height < 0.36 * CAP and box.width > 1.4 * box.height
+    return box.height < FLAT and box.width > 1.4 * box.height
