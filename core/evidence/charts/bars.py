@@ -45,7 +45,7 @@ def read_bars(frame: Frame, columns: Sequence[Column], legend: Sequence[Entry], 
     keys = [entry.look for entry in legend] if len(legend) > 1 else _distinct_looks(groups)
     names = [entry.name for entry in legend] if len(legend) == len(keys) else [""] * len(keys)
     traces = [Trace(name, key.colour) for name, key in zip(names, keys, strict=True)]
-    for category, members in groups[:: -1 if frame.sheet.turned != frame.sheet.mirrored else 1]:
+    for category, members in frame.in_reading_order(groups):
         position = tick_value(category.name) if scale else None
         for series, segment in _attributed(category, members, keys):
             traces[series].points.append(_point(frame, category.name, position, segment))
@@ -161,7 +161,7 @@ def _named_by_legend(frame: Frame, columns: Sequence[Column], legend: Sequence[E
 def _add_empty_slots(frame: Frame, reading: Reading, groups: Sequence[Group]) -> None:
     """Marks where a bar too short to see would stand. Such a point is kept only if a printed number confirms it."""
     baseline, places = _baseline(frame), {category.name: category.position for category, _ in groups}
-    order = list(places)[:: -1 if frame.sheet.turned != frame.sheet.mirrored else 1]
+    order = frame.in_reading_order(list(places))
     for trace in reading.traces if not reading.stacked else []:
         boxes = {point.label: point.box for point in trace.points if point.box}
         if not boxes:

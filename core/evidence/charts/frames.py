@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import ndimage
 
-from core.evidence.charts.pixels import FAINT, STRONG, clusters, contrast, gap_between, runs, window
+from core.evidence.charts.pixels import FAINT, STRONG, T, clusters, contrast, gap_between, runs, window
 from core.evidence.charts.scale import Scale, best_snap, fit_scale, multiplied, tick_value
 from core.evidence.charts.sheet import Label, Sheet
 from core.evidence.geometry import Box, enclosing
@@ -30,6 +30,15 @@ class Frame:
     @property
     def upright_box(self) -> Box:
         return self.sheet.to_upright(self.box)
+
+    @property
+    def other_labels(self) -> list[Label]:
+        """All the text but the value axis's."""
+        return [label for label in self.sheet.labels if label not in self.scale.ticks]
+
+    def in_reading_order(self, items: list[T]) -> list[T]:
+        """Things ordered from left to right on this view of the sheet, as the picture orders them."""
+        return items[::-1] if self.sheet.turned != self.sheet.mirrored else items
 
 
 def find_frames(sheet: Sheet) -> list[Frame]:

@@ -64,8 +64,8 @@ class Entry:
         )
 
 
-def find_legend(sheet: Sheet) -> list[Entry]:
-    """The entries in reading order, or none."""
+def find_legend(sheet: Sheet, wanted: Box | None = None) -> list[Entry]:
+    """The entries in reading order, or none. A legend inside `wanted` is preferred to a neighbouring panel's."""
     taken = np.zeros(sheet.ink.shape, bool)
     for label in sheet.labels:
         if label.is_writing or _is_letter(sheet, label):
@@ -80,6 +80,7 @@ def find_legend(sheet: Sheet) -> list[Entry]:
     candidates = [entry for entry in candidates if not any(key.contains(*entry.lines[0].box.centre) for key in keys)]
     groups = [_one_per_key(group) for group in linked(candidates, _in_line)]
     groups = [group for group in groups if _is_legend(group, alone=len(groups) <= 3)]
+    groups = [group for group in groups if wanted and wanted.contains(*group[0].key.centre)] or groups
     entries = max(groups, key=lambda group: (len(group), sum(len(entry.name) for entry in group)), default=[])
     rows = clusters(entries, lambda entry: entry.key.centre[1], sheet.unit / 2)
     return _with_wrapped_lines(

@@ -6,35 +6,31 @@ from core.evidence.charts.frames import Frame, find_frames
 from core.evidence.charts.pixels import linked, shared_area
 from core.evidence.charts.reading import unreadable
 from core.evidence.charts.sheet import Sheet
+from core.evidence.charts.wedges import Disc, find_discs
 from core.evidence.geometry import Box
 
 INSET = 0.2  # of the largest panel's area; anything smaller is an inset or a stray column of numbers
-SEVERAL_PANELS = "it holds several panels, and a box is needed to choose one"
+
+Panel = list[Frame] | Disc
 
 
-def choose_panel(sheet: Sheet, wanted: Box | None) -> list[Frame]:
-    """One panel's frames: one for each direction in which it has a numeric axis, upright first."""
-    panels = linked(_all_frames(sheet), _overlap)
+def choose_panel(sheet: Sheet, wanted: Box | None) -> list[Frame] | Disc:
+    """A pie, or one plot's frames: one for each direction in which it has a numeric axis, upright first."""
+    discs = find_discs(sheet)
+    frames = [frame for frame in _all_frames(sheet) if not any(_overlap(frame.upright_box, disc.box) for disc in discs)]
+    plots = linked(frames, lambda first, second: _overlap(first.upright_box, second.upright_box))
+    panels: list[Panel] = [*discs, *plots]
+    panels = [panel for panel in panels if wanted is None or _overlap(_box(panel), wanted)]
+    sure = [panel for panel in panels if isinstance(panel, Disc) or any(frame.ruled for frame in panel)]
+    panels = sorted(sure or panels, key=lambda panel: -_area(_box(panel)))
     if not panels:
         return []
-    if wanted:
-        panels = [
-            panel for panel in panels if shared_area(_box(panel), wanted) > 0.5 * min(_area(_box(panel)), _area(wanted))
-        ]
-        if not panels:
-            return []
-    panels = [panel for panel in panels if any(frame.ruled for frame in panel)] or [
-        max(panels, key=lambda panel: _area(_box(panel)))
-    ]
-    largest = max(_area(_box(panel)) for panel in panels)
-    panels = [panel for panel in panels if _area(_box(panel)) > INSET * largest]
-    if len(panels) > 1:
-        raise unreadable(SEVERAL_PANELS)
-    return [
-        frame
-        for turned in (False, True)
-        if (frame := _main([frame for frame in panels[0] if frame.sheet.turned == turned]))
-    ]
+    if sure[1:] and _area(_box(panels[1])) > INSET * _area(_box(panels[0])):
+        raise unreadable("it holds several panels, and a box is needed to choose one")
+    if isinstance(panel := panels[0], Disc):
+        return panel
+    mains = (_main([frame for frame in panel if frame.sheet.turned == turned]) for turned in (False, True))
+    return [frame for frame in mains if frame]
 
 
 def _all_frames(sheet: Sheet) -> list[Frame]:
@@ -73,13 +69,12 @@ def _span(frame: Frame) -> float:
     return max(frame.scale.positions) - min(frame.scale.positions)
 
 
-def _overlap(first: Frame, second: Frame) -> bool:
-    boxes = first.upright_box, second.upright_box
-    return shared_area(*boxes) > 0.5 * min(map(_area, boxes))
+def _overlap(first: Box, second: Box) -> bool:
+    return shared_area(first, second) > 0.5 * min(_area(first), _area(second))
 
 
-def _box(panel: Sequence[Frame]) -> Box:
-    return max((frame.upright_box for frame in panel), key=_area)
+def _box(panel: Panel) -> Box:
+    return panel.box if isinstance(panel, Disc) else max((frame.upright_box for frame in panel), key=_area)
 
 
 def _area(box: Box) -> float:

@@ -3,49 +3,49 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from core.evidence.charts.assembly import pie_chart, plot_chart
 from core.evidence.charts.bars import bars_in, read_bars
+from core.evidence.charts.boxes import boxes_in, read_box_plot
 from core.evidence.charts.frames import Frame
 from core.evidence.charts.labels import with_labels
 from core.evidence.charts.legend import Entry, find_legend
 from core.evidence.charts.lines import read_lines
 from core.evidence.charts.marks import isolate
 from core.evidence.charts.panels import choose_panel
+from core.evidence.charts.pies import read_pie
 from core.evidence.charts.pixels import grown
 from core.evidence.charts.printed import apply_printed
 from core.evidence.charts.reading import Reading, unreadable
-from core.evidence.charts.scale import Scale
-from core.evidence.charts.sheet import Label, Sheet, prepare
-from core.evidence.charts.titles import bottom_title, chart_title, side_title
-from core.evidence.charts.types import Axis, Chart, Series
-from core.evidence.geometry import Box, enclosing
+from core.evidence.charts.sheet import Sheet, prepare
+from core.evidence.charts.types import Chart
+from core.evidence.charts.unscaled import frame_from_printed
+from core.evidence.charts.wedges import Disc, find_wedges
+from core.evidence.geometry import Box
 from core.evidence.pictures import Picture
 
 SMALLEST_SIDE = 48
-BOX_MARGIN = 0.15  # of a box's size: one drawn around the plot alone leaves the labels out
+BOX_MARGIN = 0.2  # of a box's size: one drawn around the plot alone leaves the labels out
 
 
 def read_chart(picture: Picture, box: Box | None = None) -> Chart:
     """The chart in a picture, or in the panel that `box` roughly encloses. Raises Unreadable rather than guess."""
-    region = _region(picture, box)
-    sheet = with_labels(prepare(picture.pixels, region))
-    legend = find_legend(sheet)
-    in_legend = {line for entry in legend for line in entry.lines}
-    keys = [entry.key for entry in legend]
-    sheet = replace(
-        sheet,
-        labels=tuple(
-            label
-            for label in sheet.labels
-            if label not in in_legend and not any(key.contains(*label.box.centre) for key in keys)
-        ),
-    )
-    wanted = box and box.shifted(-sheet.origin[0], -sheet.origin[1]).scaled(sheet.zoom)
-    frames = choose_panel(sheet, wanted)
-    if not frames:
-        raise unreadable("no axis with numbers was found")
-    frame, reading = _read_plot(frames, legend)
-    apply_printed(reading, _unclaimed(frame, reading), sheet.unit)
-    return _chart(frame, reading)
+    sheet = with_labels(prepare(picture.pixels, _region(picture, box)))
+    wanted = box and sheet.from_picture(box)
+    legend = find_legend(sheet, wanted)
+    sheet = _without_legend(sheet, legend)
+    panel = choose_panel(sheet, wanted)
+    if isinstance(panel, Disc):
+        wedges = find_wedges(sheet, panel)
+        if not wedges:
+            raise unreadable("its round shape is not a pie of plain wedges")
+        return pie_chart(sheet, panel, *read_pie(sheet, panel, wedges, legend))
+    if not panel and (unscaled := frame_from_printed(sheet, legend)):
+        panel = [unscaled]
+    if not panel:
+        raise unreadable("no pie, axis with numbers, or bars with printed values were found")
+    frame, reading = _read_plot(panel, legend)
+    apply_printed(reading, reading.unclaimed(frame), sheet.unit)
+    return plot_chart(frame, reading)
 
 
 def _region(picture: Picture, box: Box | None) -> Box:
@@ -57,76 +57,22 @@ def _region(picture: Picture, box: Box | None) -> Box:
     return region
 
 
+def _without_legend(sheet: Sheet, legend: Sequence[Entry]) -> Sheet:
+    labels = [
+        label
+        for label in sheet.labels
+        if not any(label in entry.lines or entry.key.contains(*label.box.centre) for entry in legend)
+    ]
+    return replace(sheet, labels=tuple(labels))
+
+
 def _read_plot(frames: Sequence[Frame], legend: Sequence[Entry]) -> tuple[Frame, Reading]:
+    """Boxes and bars must prove themselves, in either direction; what is neither is read as lines and points."""
     cleared = [(frame, isolate(frame, legend)) for frame in frames]
     for frame, marks in cleared:
+        if boxes := boxes_in(frame, marks):
+            return frame, read_box_plot(frame, boxes, legend, frame.other_labels)
         if columns := bars_in(frame, marks, legend):
-            return frame, read_bars(frame, columns, legend, _unclaimed(frame))
+            return frame, read_bars(frame, columns, legend, frame.other_labels)
     frame, marks = cleared[0]
-    return frame, read_lines(frame, marks, legend, _unclaimed(frame))
-
-
-def _unclaimed(frame: Frame, reading: Reading | None = None) -> list[Label]:
-    claimed = {
-        *frame.scale.ticks,
-        *(line for category in (reading.categories if reading else []) for line in category.lines),
-    }
-    return [label for label in frame.sheet.labels if label not in claimed]
-
-
-def _chart(frame: Frame, reading: Reading) -> Chart:
-    sheet, plot = frame.sheet, frame.upright_box
-    series = _series(sheet, reading)
-    labels = [replace(label, box=sheet.to_upright(label.box)) for label in _unclaimed(frame, reading)]
-    values = enclosing(sheet.to_upright(label.box) for label in frame.scale.ticks)
-    names = enclosing(
-        [sheet.to_upright(line.box) for category in reading.categories for line in category.lines] or [plot]
-    )
-    side, below = (names, values) if sheet.turned else (values, names)
-    titles = side_title(labels, plot, side, sheet.unit), bottom_title(labels, plot, below.bottom, sheet.unit)
-    value_title, category_title = titles[::-1] if sheet.turned else titles
-    return Chart(
-        kind=reading.kind,
-        title=chart_title(labels, plot, sheet.unit),
-        category_axis=_axis(category_title, reading.category_scale),
-        value_axis=_axis(f"{value_title} ({reading.unit})".strip() if reading.unit else value_title, frame.scale),
-        horizontal=sheet.turned,
-        stacked=reading.stacked,
-        series=series,
-        box=sheet.to_picture(sheet.from_upright(enclosing([plot, values, names]))),
-        notes=(
-            *reading.notes,
-            *(
-                f'The series "{trace.name}" was not found in the plot.'
-                for trace in reading.traces
-                if trace.name and not trace.points
-            ),
-        ),
-    )
-
-
-def _axis(title: str, scale: Scale | None) -> Axis:
-    return Axis(title=title, scale="category" if scale is None else "log" if scale.log else "linear")
-
-
-def _series(sheet: Sheet, reading: Reading) -> tuple[Series, ...]:
-    series = tuple(
-        Series(
-            name=trace.name,
-            colour=None if trace.colour is None else sheet.colour_name(trace.colour),
-            points=tuple(
-                point.model_copy(update={"box": point.box and sheet.to_picture(point.box)}) for point in trace.points
-            ),
-        )
-        for trace in reading.traces
-        if trace.points
-    )
-    if not series:
-        raise unreadable("no bars, lines or points were found in it")
-    if (
-        len(series) * 2 <= len(reading.traces)
-        and len(reading.traces) > 1
-        and all(trace.name for trace in reading.traces)
-    ):
-        raise unreadable("its marks cannot be matched to its legend")
-    return series
+    return frame, read_lines(frame, marks, legend, frame.other_labels)

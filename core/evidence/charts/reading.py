@@ -6,7 +6,9 @@ import numpy as np
 
 from core.errors import Unreadable
 from core.evidence.charts.categories import Category
+from core.evidence.charts.frames import Frame
 from core.evidence.charts.scale import Scale, rounded
+from core.evidence.charts.sheet import Label
 from core.evidence.charts.types import Kind, Point
 from core.evidence.geometry import Box
 
@@ -30,6 +32,11 @@ class Reading:
     unit: str = ""
     """A word such as "million" that the values are counted in."""
     notes: list[str] = field(default_factory=list)
+
+    def unclaimed(self, frame: Frame) -> list[Label]:
+        """The text that belongs to neither axis."""
+        claimed = {line for category in self.categories for line in category.lines}
+        return [label for label in frame.other_labels if label not in claimed]
 
 
 def unreadable(cause: str) -> Unreadable:

@@ -122,6 +122,9 @@ class Sheet:
             *(round(float(side), 1) for side in self.to_upright(inside).scaled(1 / self.zoom).shifted(*self.origin))
         )
 
+    def from_picture(self, box: Box) -> Box:
+        return self.from_upright(box.shifted(-self.origin[0], -self.origin[1]).scaled(self.zoom))
+
     def colour_name(self, colour: np.ndarray) -> str:
         """The colour as the picture shows it."""
         return "#" + bytes(np.clip(255 - colour if self.inverted else colour, 0, 255).round().astype(np.uint8)).hex()
