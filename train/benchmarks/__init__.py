@@ -1,0 +1,1 @@
+"""Scores and times the table and chart readers beside their best peers."""
