@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from PIL import Image
 
@@ -47,21 +48,14 @@ def draw(data: bytes, name: str, parts: Sequence[Part], is_table: bool) -> Pictu
 
 def _without_header(part: Part, first: Part) -> Part:
     """A later part of a table, less the rows at its top that repeat those of the first."""
-    repeated = 0
-    later = _by_rows(part)
-    for word, original in zip(later, _by_rows(first), strict=False):
-        if word.text != original.text:
-            break
-        repeated += 1
-    if repeated == len(later):
+    pairs = zip(part.words, first.words, strict=False)
+    repeated = len(list(takewhile(lambda pair: pair[0].text == pair[1].text, pairs)))
+    if repeated == len(part.words):
         return part
-    header = [word for word in later[:repeated] if word.box.bottom <= later[repeated].box.top + BLEED]
+    # A first row may begin as the table's first row did, so only the words wholly above the rest count.
+    body = min(word.box.top for word in part.words[repeated:])
+    header = [word for word in part.words if word.box.bottom <= body + BLEED]
     if not header:
         return part
-    rest = tuple(word for word in part.words if word not in header)
-    top = max(max(word.box.bottom for word in header), min(word.box.top for word in rest) - 2) + BLEED
-    return replace(part, box=part.box._replace(top=top), words=rest)
-
-
-def _by_rows(part: Part) -> list[Word]:
-    return sorted(part.words, key=lambda word: (round(word.box.bottom - part.words[0].box.bottom), word.box.left))
+    top = max(*(word.box.bottom + BLEED for word in header), body - BLEED)
+    return replace(part, box=part.box._replace(top=top), words=tuple(word for word in part.words if word not in header))

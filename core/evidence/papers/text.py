@@ -3,6 +3,7 @@
 import ctypes
 import math
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
@@ -27,6 +28,9 @@ LABEL_GAP = 4
 SCRIPT_SHIFT, BACKSTEP = 0.6, 2.5
 SUPERSCRIPT_RISE, SUPERSCRIPT_SIZE = 0.2, 0.9
 SUPERSCRIPTS = str.maketrans("0123456789+-−–=()abcdefghijklmnoprstuvwxyz", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ")
+ACCENTS = dict(zip("´`¨ˆ˜¯˚ˇ¸˘˙", "\u0301\u0300\u0308\u0302\u0303\u0304\u030a\u030c\u0327\u0306\u0307", strict=True))
+# In glyphs: PDFium may move an accent to the end of its line.
+ACCENT_REACH = 200
 UNKNOWN = "\ufffd"
 # Control codes and private characters: what a font that names none of its glyphs gives.
 UNNAMED = re.compile("[\x00-\x1f\x7f-\x9f\ue000-\uf8ff\ufffe\uffff]")
@@ -91,7 +95,7 @@ class Page:
 def read_page(page: pdfium.PdfPage, index: int) -> Page:
     runs: list[list[Glyph]] = []
     with closing(page.get_textpage()) as layer:
-        for glyph in _glyphs(layer.raw, Box(*page.get_bbox())):
+        for glyph in _with_accents(list(_glyphs(layer.raw, Box(*page.get_bbox())))):
             if runs and _follows(runs[-1], glyph):
                 runs[-1].append(glyph)
             else:
@@ -150,6 +154,21 @@ def _font(layer: raw.FPDF_TEXTPAGE, index: int, owner: raw.FPDF_PAGEOBJECT) -> F
         turn=round(math.atan2(matrix.b, matrix.a) / (math.pi / 2)) % 4,
         hidden=raw.FPDFTextObj_GetTextRenderMode(owner) == raw.FPDF_TEXTRENDERMODE_INVISIBLE,
     )
+
+
+def _with_accents(glyphs: list[Glyph]) -> list[Glyph]:
+    """Joins each accent that was drawn on its own, as TeX's are, to the letter under it."""
+    joined: set[int] = set()
+    for index in [index for index, glyph in enumerate(glyphs) if glyph.text in ACCENTS]:
+        accent = glyphs[index]
+        for at in range(max(0, index - ACCENT_REACH), min(len(glyphs), index + ACCENT_REACH)):
+            letter = glyphs[at]
+            under = letter.left < (accent.left + accent.right) / 2 < letter.right and letter.text not in ACCENTS
+            if under and abs(letter.baseline - accent.baseline) < SCRIPT_SHIFT * letter.font.size:
+                glyphs[at] = letter._replace(text=unicodedata.normalize("NFC", letter.text + ACCENTS[accent.text]))
+                joined.add(index)
+                break
+    return [glyph for index, glyph in enumerate(glyphs) if index not in joined]
 
 
 def _follows(run: list[Glyph], glyph: Glyph) -> bool:
