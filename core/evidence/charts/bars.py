@@ -15,7 +15,6 @@ from core.evidence.charts.marks import Marks
 from core.evidence.charts.pixels import clusters
 from core.evidence.charts.reading import Reading, Trace, measured, place_on, unreadable
 from core.evidence.charts.scale import Scale, tick_value
-from core.evidence.charts.sheet import Label
 from core.evidence.charts.types import Point
 from core.evidence.geometry import Box
 
@@ -30,9 +29,9 @@ def bars_in(frame: Frame, marks: Marks, legend: Sequence[Entry]) -> list[Column]
     return find_columns(frame.sheet, marks, frame.box, _baseline(frame), fills)
 
 
-def read_bars(frame: Frame, columns: Sequence[Column], legend: Sequence[Entry], labels: Sequence[Label]) -> Reading:
+def read_bars(frame: Frame, columns: Sequence[Column], legend: Sequence[Entry]) -> Reading:
     legend = [entry for entry in legend if entry.is_patch]
-    categories = read_categories(frame.sheet, frame.box, labels, _group_centres(columns))
+    categories = read_categories(frame.sheet, frame.box, frame.other_labels, _group_centres(columns, legend))
     scale = numeric_scale(frame.sheet, frame.box, categories)
     stacked = sum(len(column) > 1 for column in columns) > len(columns) / 4 or (
         len(legend) > 1 and any(len(column) > 1 for column in columns) and len(columns) <= len(categories)
@@ -41,8 +40,8 @@ def read_bars(frame: Frame, columns: Sequence[Column], legend: Sequence[Entry], 
         columns = [[_whole(column)] for column in columns]
     if not categories:
         return _named_by_legend(frame, columns, legend)
-    groups = _grouped(columns, categories, scale, max(len(legend), 1), frame)
-    keys = [entry.look for entry in legend] if len(legend) > 1 else _distinct_looks(groups)
+    groups = _grouped(columns, categories, scale, legend, frame)
+    keys = [entry.look for entry in legend] if len(legend) > 1 else _distinct_looks(frame, groups)
     names = [entry.name for entry in legend] if len(legend) == len(keys) else [""] * len(keys)
     traces = [Trace(name, key.colour) for name, key in zip(names, keys, strict=True)]
     for category, members in frame.in_reading_order(groups):
@@ -65,11 +64,18 @@ def _baseline(frame: Frame) -> float:
     return zero if plot.top - 2 <= zero <= plot.bottom + frame.sheet.stroke else plot.bottom
 
 
-def _group_centres(columns: Sequence[Column]) -> list[float]:
-    gaps = np.diff([column[0].x for column in columns])
+def _group_centres(columns: Sequence[Column], legend: Sequence[Entry]) -> list[float]:
+    """The middles of the runs of bars that stand together. With no wider gaps, a run ends where a fill repeats."""
+    xs = np.array([column[0].x for column in columns])
+    gaps = np.diff(xs)
+    if len(legend) > 1 and len(xs) > len(legend) and all(len(column) == 1 for column in columns):
+        keys = [min(legend, key=lambda entry: entry.look.distance(column[0].look)) for column in columns]
+        count = len(legend)
+        full = [i for i in range(len(xs) - count + 1) if keys[i] is keys[0] and len(set(keys[i : i + count])) == count]
+        if len(full) * count > 0.7 * len(xs):
+            return [float(xs[i] + xs[i + count - 1]) / 2 for i in full]
     even = not len(gaps) or gaps.max() < 1.2 * gaps.min() + 2
-    groups = clusters(columns, lambda column: column[0].x, 1 if even else 1.2 * gaps.min() + 2)
-    return [(group[0][0].x + group[-1][0].x) / 2 for group in groups]
+    return [(group[0] + group[-1]) / 2 for group in clusters(xs.tolist(), float, 1 if even else 1.2 * gaps.min() + 2)]
 
 
 def _whole(column: Column) -> Segment:
@@ -78,7 +84,11 @@ def _whole(column: Column) -> Segment:
 
 
 def _grouped(
-    columns: Sequence[Column], categories: Sequence[Category], scale: Scale | None, series: int, frame: Frame
+    columns: Sequence[Column],
+    categories: Sequence[Category],
+    scale: Scale | None,
+    legend: Sequence[Entry],
+    frame: Frame,
 ) -> list[Group]:
     places = np.array([category.position for category in categories])
     pitch = float(np.median(np.diff(places))) if len(places) > 1 else frame.box.width
@@ -96,11 +106,13 @@ def _grouped(
         len(group) == 1 and abs(group[0][0].x - category.position) > 0.3 * group[0][0].box.width + 2
         for category, group in groups
     )
-    if max(repeats, off_centre * (series == 1)) <= len(groups) / 4 and sum(map(len, members.values())) == len(columns):
+    if max(repeats, off_centre * (len(legend) < 2)) <= len(groups) / 4 and sum(map(len, members.values())) == len(
+        columns
+    ):
         return groups
-    side_by_side = series > 1 and all(len(column) == 1 for column in columns)
-    centres = _group_centres(columns) if side_by_side else sorted({column[0].x for column in columns})
-    return _grouped(columns, [Category(place_on(scale, x)[0], x) for x in centres], None, series, frame)
+    side_by_side = len(legend) > 1 and all(len(column) == 1 for column in columns)
+    centres = _group_centres(columns, legend) if side_by_side else sorted({column[0].x for column in columns})
+    return _grouped(columns, [Category(place_on(scale, x)[0], x) for x in centres], None, legend, frame)
 
 
 def _distinct(looks: Sequence[Look]) -> list[Look]:
@@ -111,7 +123,7 @@ def _distinct(looks: Sequence[Look]) -> list[Look]:
     return distinct
 
 
-def _distinct_looks(groups: Sequence[Group]) -> list[Look]:
+def _distinct_looks(frame: Frame, groups: Sequence[Group]) -> list[Look]:
     """Without a legend, the series are the fills of the fullest category."""
     fullest = max(
         (members for _, members in groups),
@@ -120,7 +132,7 @@ def _distinct_looks(groups: Sequence[Group]) -> list[Look]:
             min((segment.box.height for column in members for segment in column), default=0),
         ),
     )
-    return _distinct([segment.look for column in fullest for segment in column])
+    return _distinct([segment.look for column in frame.in_reading_order(fullest) for segment in column])
 
 
 def _attributed(category: Category, members: Sequence[Column], keys: Sequence[Look]) -> list[tuple[int, Segment]]:

@@ -13,7 +13,6 @@ from core.evidence.charts.looks import Look, look_of
 from core.evidence.charts.marks import Marks
 from core.evidence.charts.pixels import VISIBLE, commonest, components, contrast, opened, runs, window
 from core.evidence.charts.reading import Reading, Trace, measured, unreadable
-from core.evidence.charts.sheet import Label
 from core.evidence.geometry import Box
 
 STATISTICS = ("minimum", "lower quartile", "median", "upper quartile", "maximum")
@@ -38,7 +37,7 @@ def boxes_in(frame: Frame, marks: Marks) -> list[Whiskered]:
     sheet = frame.sheet
     solid = silhouette(sheet, marks, frame.box)
     _, stats = components(opened(solid, max(0.6 * sheet.unit, 7), sheet.stroke + 1))
-    blobs = [Box(*row[:4]) for row in stats.tolist() if row[4] > 0.6 * (row[2] - row[0]) * (row[3] - row[1])]
+    blobs = [Box(*row[:4]) for row in stats.tolist() if row[4] > 0.78 * (row[2] - row[0]) * (row[3] - row[1])]
     if not blobs:
         return []
     # Outliers are small and may be many, so the width is the one that holds most of the area.
@@ -47,13 +46,16 @@ def boxes_in(frame: Frame, marks: Marks) -> list[Whiskered]:
     )
     boxes = [_measure(frame, marks, solid, blob) for blob in sorted(blobs) if 0.75 < blob.width / usual < 1.3]
     whole = [box for box in boxes if box.median and box.low > box.body.bottom and box.high < box.body.top]
-    return boxes if len(whole) >= max(0.4 * len(boxes), 1) else []
+    covered = sum(box.body.width * box.body.height for box in boxes)
+    return (
+        boxes
+        if len(whole) >= max(0.4 * len(boxes), 1) and covered > max(0.7 * stats[:, 4].sum(), 0.3 * solid.sum())
+        else []
+    )
 
 
-def read_box_plot(
-    frame: Frame, boxes: Sequence[Whiskered], legend: Sequence[Entry], labels: Sequence[Label]
-) -> Reading:
-    categories = read_categories(frame.sheet, frame.box, labels, [box.body.centre[0] for box in boxes])
+def read_box_plot(frame: Frame, boxes: Sequence[Whiskered], legend: Sequence[Entry]) -> Reading:
+    categories = read_categories(frame.sheet, frame.box, frame.other_labels, [box.body.centre[0] for box in boxes])
     if not categories:
         raise unreadable("no labels were found for its boxes")
     owners = [min(categories, key=lambda category: abs(category.position - box.body.centre[0])) for box in boxes]

@@ -125,7 +125,10 @@ def _side_by_side(sheet: Sheet, row: Sequence[Label]) -> list[list[Label]]:
     groups = min(enumerate(groupings), key=lambda item: unevenness(item[1]) + 0.004 * item[0])[1]
     if sheet.turned:
         return [sorted(group, key=lambda line: _reading_order(sheet, line)) for group in groups]
-    return [group if angle > 0 else group[::-1] for group in groups]
+    return [
+        sorted(group, key=lambda line: (round((place(line) - place(group[0])) / size) * angle, -line.y * angle))
+        for group in groups
+    ]
 
 
 def _reading_order(sheet: Sheet, line: Label) -> tuple[int, float]:

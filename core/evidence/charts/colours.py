@@ -28,6 +28,8 @@ def series_colours(marks: Marks, unit: float) -> list[np.ndarray]:
 
 def layers(marks: Marks, colours: Sequence[np.ndarray]) -> list[np.ndarray]:
     """For each colour, how much of each pixel it covers, from 0 to 1. A pixel goes to one colour at most."""
+    if not colours:
+        return []
     ys, xs = np.nonzero(marks.ink > VISIBLE)
     offsets = marks.pixels[ys, xs].astype(np.float32) - marks.paper
     peak = cv2.dilate(marks.ink, np.ones((5, 5), np.uint8))[ys, xs]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
+from scipy import ndimage
 
 from core.evidence.charts.looks import Look, look_of
 from core.evidence.charts.marks import Marks
@@ -12,6 +13,7 @@ from core.evidence.charts.pixels import (
     STRONG,
     VISIBLE,
     chosen,
+    chroma,
     closed,
     components,
     difference,
@@ -131,7 +133,9 @@ def _spans(pixels: np.ndarray, hidden: np.ndarray, lengths: np.ndarray, sheet: S
     shared = np.minimum(lengths[:-1], lengths[1:])
     rows = (np.linspace(0.08, 0.92, 24)[:, None] * shared).astype(int)
     xs = np.arange(len(shared))
-    changes = (difference(pixels[rows, xs], pixels[rows, xs + 1]) > NEW_FILL / 1.5).mean(axis=0) > 0.6
+    change = np.percentile(difference(pixels[rows, xs], pixels[rows, xs + 1]), 35, axis=0)
+    # A blurred edge is cut once, where it is steepest.
+    changes = (change > NEW_FILL / 1.5) & (change >= 0.8 * ndimage.maximum_filter1d(change, 3))
     pieces = [(start, end + 1) for start, end in runs((shared > 0) & ~changes)]
     spans = [step for left, right in pieces for step in _steps(lengths, hidden, left, right, sheet)]
 
@@ -141,10 +145,10 @@ def _spans(pixels: np.ndarray, hidden: np.ndarray, lengths: np.ndarray, sheet: S
     # Upright hatching and error bars cut one bar into strips of the same length.
     widest = max((right - left for left, right, _ in spans), default=0)
     merged: list[Span] = []
-    for span in (span for span in spans if span[1] - span[0] > min(sheet.stroke - 1, widest / 3)):
+    for span in (span for span in spans if span[1] - span[0] > min(sheet.stroke + 1, widest / 3)):
         if (
             merged
-            and span[0] - merged[-1][1] <= sheet.stroke + 2
+            and span[0] - merged[-1][1] <= sheet.stroke + 4
             and lengths[merged[-1][1] - 1 : span[0] + 1].min() >= span[2] - 2 * LEVEL
             and abs(span[2] - merged[-1][2]) <= LEVEL
             and difference(fill(span).colour, fill(merged[-1]).colour) < NEW_FILL
@@ -192,7 +196,7 @@ def _segment_edges(
     pixels: np.ndarray, hidden: np.ndarray, length: int, paper: np.ndarray, fills: Sequence[np.ndarray], stroke: int
 ) -> list[float]:
     """Distances from the baseline at which one bar's fill changes, from zero to its end."""
-    colours = _row_colours(pixels[: length + 1], hidden[: length + 1])
+    colours = _row_colours(pixels[: length + 1], hidden[: length + 1], fills)
     sharp = difference(colours[: length - 1], colours[1:length]) > NEW_FILL / 2
     stretches: list[tuple[int, int, np.ndarray]] = []
     for start, last in runs(~sharp):
@@ -213,15 +217,18 @@ def _segment_edges(
     return [0, *joins, _exact_end(colours, length, fill, paper, stroke)]
 
 
-def _row_colours(pixels: np.ndarray, hidden: np.ndarray) -> np.ndarray:
-    """The median colour of each row, taken beside any text."""
+def _row_colours(pixels: np.ndarray, hidden: np.ndarray, fills: Sequence[np.ndarray]) -> np.ndarray:
+    """The median colour of each row; under text, the legend's fill that shows between the letters, or the sides."""
     sample = np.unique(np.linspace(0, pixels.shape[1] - 1, 31).astype(int))
     colours = np.median(pixels[:, sample], axis=1)
+    fills = [fill for fill in fills if chroma(fill) > VISIBLE]
     for row in np.flatnonzero(hidden.any(axis=1)):
         beside = pixels[row, ~hidden[row]]
-        colours[row] = np.median(
-            beside if len(beside) > 2 else pixels[row, [0, min(1, pixels.shape[1] - 1), -1]], axis=0
-        )
+        counts = [np.count_nonzero(difference(pixels[row], fill) < NEW_FILL / 2) for fill in fills]
+        if len(beside) <= 2 and max(counts, default=0) > 0:
+            colours[row] = fills[int(np.argmax(counts))]
+        else:
+            colours[row] = np.median(beside if len(beside) > 2 else pixels[row, [0, len(pixels[row]) // 8, -1]], axis=0)
     return colours
 
 

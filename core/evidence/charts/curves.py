@@ -1,9 +1,10 @@
 """Follows one line through its layer, across dashes and behind other lines."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
+from scipy import ndimage
 
 JUMP_COST = 0.3  # for each pixel of height between one run of ink and the next
 LOOK_BACK = 200
@@ -19,6 +20,8 @@ class Curve:
     ys: np.ndarray
     tops: np.ndarray
     bottoms: np.ndarray
+    doubt: float = 0
+    """In pixels, for a line that never shows its whole width."""
 
     @property
     def thickness(self) -> float:
@@ -30,6 +33,19 @@ class Curve:
         for x, top, bottom in zip(self.xs.astype(int), self.tops, self.bottoms, strict=True):
             mask[top:bottom, x] = True
         return mask
+
+    def uncovered(self, others: np.ndarray) -> "Curve":
+        """Where other marks lie over one edge of the line, places its middle from the other edge."""
+        columns = self.xs.astype(int)
+        above = others[np.maximum(self.tops - 2, 0), columns]
+        below = others[np.minimum(self.bottoms + 1, len(others) - 1), columns]
+        heights = self.bottoms - self.tops
+        stretch = np.hypot(1, ndimage.median_filter(np.gradient(self.ys, self.xs), 9))
+        clear = ~above & ~below
+        if clear.sum() < 10:
+            return replace(self, doubt=self.thickness / 2)
+        hidden = np.maximum(np.median((heights / stretch)[clear]) * stretch - heights, 0)
+        return replace(self, ys=self.ys + hidden / 2 * (below.astype(int) - above))
 
     def height_at(self, x: float, reaches: tuple[float, ...]) -> tuple[float, float]:
         """The row of the line at x, and the doubt about it in pixels.
@@ -43,10 +59,15 @@ class Curve:
             sides = [self._carried(x, side * reach) for side in (-1, 1)]
             ends = [end for end in sides if end is not None]
             at_end = x - self.xs[0] < reach / 4 or self.xs[-1] - x < reach / 4
-            if (len(ends) == 2 and abs(ends[0] - ends[1]) < 3) or (len(ends) == 1 and (at_end or not seen)):
-                y = float(np.mean(ends))
+            if (len(ends) == 2 and abs(ends[0][0] - ends[1][0]) < 3 + abs(ends[0][1] - ends[1][1])) or (
+                len(ends) == 1 and (at_end or not seen)
+            ):
+                y = float(np.mean([end for end, _ in ends]))
                 if not seen or self.tops[nearest] - 6 <= y <= self.bottoms[nearest] + 6:
-                    return y, float(np.ptp(ends)) / 2
+                    # On a steep piece, a tick that is half a pixel out moves the value by more.
+                    return y, float(
+                        np.ptp([end for end, _ in ends]) / 2 + 0.6 * abs(np.mean([slope for _, slope in ends]))
+                    )
         doubt = (self.bottoms[nearest] - self.tops[nearest]) / 4 if seen else abs(self.xs[nearest] - x) / 2
         return float(np.interp(x, self.xs, self.ys)), float(doubt)
 
@@ -55,7 +76,8 @@ class Curve:
         points = np.column_stack([self.xs, self.ys]).astype(np.float32)
         return cv2.approxPolyDP(points, slack, closed=False)[:, 0, 0]
 
-    def _carried(self, x: float, reach: float) -> float | None:
+    def _carried(self, x: float, reach: float) -> tuple[float, float] | None:
+        """The row at x and the slope of the piece on one side, if it is straight."""
         share = (self.xs - x) / reach
         inside = (share > 0.1) & (share < 1)
         xs, ys = self.xs[inside] - x, self.ys[inside]
@@ -67,7 +89,8 @@ class Curve:
         close = np.abs(levels - np.median(levels)) < STRAIGHT * (1 + abs(slope))
         if close.mean() < 0.65:
             return None
-        return float(np.polyfit(xs[close], ys[close], 1)[1])
+        slope, row = np.polyfit(xs[close], ys[close], 1)
+        return float(row), float(slope)
 
 
 def follow(layer: np.ndarray) -> Curve | None:

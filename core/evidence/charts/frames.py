@@ -111,7 +111,7 @@ def _frames_beside(sheet: Sheet, ink: np.ndarray, scale: Scale) -> Iterator[Fram
     exact = best_snap(scale, tick_marks(sheet.unlettered, left, spans[0][1], sheet.stroke), 1.6 * unit)
     if len(scale.ticks) < 3 and not (spine and exact):
         return
-    scale = exact or replace(scale, error=scale.error + 0.15 * unit)
+    scale = exact or _from_baseline(scale, bottom, unit)
     top = _top(sheet, scale, spine, spans[0])
     corner = Box(column.left, min(top, first), left, first)
     for label in sheet.labels:
@@ -119,6 +119,14 @@ def _frames_beside(sheet: Sheet, ink: np.ndarray, scale: Scale) -> Iterator[Fram
             scale = multiplied(scale, label.text) or scale
     for start, end in spans:
         yield Frame(sheet, Box(start, top, end, bottom), scale, ruled=bool(spine or exact))
+
+
+def _from_baseline(scale: Scale, bottom: float, unit: float) -> Scale:
+    """With no tick marks, labels are placed only roughly; a baseline beside the lowest one corrects them all."""
+    shift = bottom - max(scale.positions)
+    if abs(shift) > unit / 2:
+        return replace(scale, error=scale.error + 0.15 * unit)
+    return replace(scale, offset=scale.offset - scale.slope * shift, error=scale.error + 0.05 * unit)
 
 
 def _spine(sheet: Sheet, ink: np.ndarray, start: float, first: float, last: float) -> Box | None:
@@ -171,7 +179,9 @@ def _baseline(
     if lengths.max() > SHORTEST_RULE * unit:
         start, end = runs(lengths > 0.85 * lengths.max())[-1]
         if foot - end < unit or not (inked[end:foot] > 0).all():
-            return first + ((start + end) / 2 if end - start <= 2 * sheet.stroke else end - 0.5), rows[end - 1]
+            return first + ((start + end) / 2 if end - start <= 2 * sheet.stroke else end - 0.5), rows[
+                start + int(lengths[start:end].argmax())
+            ]
     return first + foot, rows[foot - 1]
 
 
@@ -184,16 +194,33 @@ def _spans(
         above = ink[max(int(bottom) - 2 * sheet.stroke, 0), start:end]
         held = sum(start - sheet.unit < label.x < end + sheet.unit for label in row)
         # The foot of a bar is no baseline: a line has open plot above some of it.
-        if np.mean(above < STRONG / 2) > 0.08 and (held > 1 or held == len(row) or end - start > sheet.width / 2):
-            twins = [run for run in stretches[1:] if 0.8 < (run[1] - run[0]) / (end - left) < 1.25]
+        further = [run for run in stretches[1:] if run[1] - run[0] > SHORTEST_RULE * sheet.unit]
+        goes_on = not further and held < len(_chain(row, sheet.unit)) / 2
+        if (
+            np.mean(above < STRONG / 2) > 0.08
+            and not goes_on
+            and (held > 1 or held == len(row) or end - start > sheet.width / 2)
+        ):
+            twins = [run for run in further if 0.8 < (run[1] - run[0]) / (end - left) < 1.25]
             shared = [run for run in twins if held > 1 and not _has_own_axis(sheet, run[0], bottom)]
+            for run in further if not twins else ():
+                # Text or a pale bar may interrupt the line.
+                end = run[1] if run[0] - end < 2 * sheet.unit and not _has_own_axis(sheet, run[0], bottom) else end
             return [(start if start < left - 2 * sheet.unit else left, end), *shared]
     if not row:
         return []
-    pitch = float(np.median(np.diff([label.x for label in row]))) if len(row) > 1 else 0
-    last = clusters(row, lambda label: label.x, max(3 * pitch, 4 * sheet.unit))[0][-1]
-    right = max([last.x + pitch * 0.5, *(end for start, end in stretches if start < last.box.right)])
+    first, last = row[0], (chain := _chain(row, sheet.unit))[-1]
+    pitch = (last.x - first.x) / max(len(chain) - 1, 1)
+    right = max([last.x + pitch / 2, *(end for start, end in stretches if start < last.box.right)])
     return [(left, min(right, sheet.width))] if stretches and right > left + SHORTEST_RULE * sheet.unit else []
+
+
+def _chain(row: Sequence[Label], unit: float) -> Sequence[Label]:
+    """The labels of a row, as far as they keep their spacing."""
+    if len(row) < 2:
+        return row
+    pitch = float(np.median(np.diff([label.x for label in row])))
+    return clusters(row, lambda label: label.x, max(3 * pitch, 4 * unit))[0]
 
 
 def _has_own_axis(sheet: Sheet, left: float, bottom: float) -> bool:

@@ -10,11 +10,11 @@ from core.evidence.charts.pixels import (
     STRONG,
     VISIBLE,
     chosen,
+    chroma,
     commonest,
     components,
     contrast,
     depth,
-    difference,
     opened,
     window,
 )
@@ -39,10 +39,17 @@ def is_text(text: str, confidence: float) -> bool:
 
 
 def crop_for_reading(pixels: np.ndarray, box: Box) -> Image.Image:
-    """The text with a blank margin, so that a tick beside it is not read as a minus sign."""
-    paper = commonest(pixels[window(box, 2)])
-    margin = round(min(box.width * 2, box.height, box.width if box.height > 2 * box.width else box.height) / 4) + 1
-    return ImageOps.expand(Image.fromarray(pixels[window(box, 1)]), margin, tuple(int(level) for level in paper))
+    """The text with a blank margin and no grid lines, so that neither they nor a tick are read as punctuation."""
+    rows, columns = window(box, 3)
+    crop = pixels[rows, columns].copy()
+    paper = commonest(crop)
+    ink = contrast(crop, paper)
+    for axis in (0, 1):
+        rule = ink.min(axis=axis, keepdims=True).astype(int)
+        crop[(rule > VISIBLE) & (ink < rule + VISIBLE) & (rule < 0.6 * ink.max())] = paper
+    text = Image.fromarray(crop[window(box.shifted(-columns.start, -rows.start), 1)])
+    margin = round((box.width if box.height > 2 * box.width else box.height) / 4) + 1
+    return ImageOps.expand(text, margin, tuple(int(level) for level in paper))
 
 
 def lines_in(pixels: np.ndarray, region: Box) -> list[Box]:
@@ -64,7 +71,7 @@ def lines_in(pixels: np.ndarray, region: Box) -> list[Box]:
         return [whole]
     if region.height > 1.5 * region.width:
         return [enclosing(boxes.values()).shifted(columns.start, rows.start)]
-    pieces = _pieces(crop, numbers, boxes)
+    pieces = _pieces(crop, paper, numbers, boxes)
     if _runs_into_marks(chosen(numbers, ~inside), pieces, whole.shifted(-columns.start, -rows.start)):
         return [whole]
     return [piece.shifted(columns.start, rows.start) for piece in pieces]
@@ -80,7 +87,10 @@ def loose_glyphs(sheet: Sheet, labels: Sequence[Label]) -> np.ndarray:
         & (sides.min(axis=1) > sheet.unit / 2)
         & (stats[:, 4] < 0.6 * sides.prod(axis=1))
     )
-    glyphs = chosen(numbers, small)
+    # Coloured blobs are markers and dashes, which would cost many readings to rule out.
+    inked = numbers > 0
+    tints = np.bincount(numbers[inked], chroma(sheet.pixels[inked]), len(stats) + 1)[1:] / stats[:, 4]
+    glyphs = chosen(numbers, small & (tints < 1.5 * OTHER_HUE))
     for label in labels:
         glyphs[window(label.box, 1)] = False
     return glyphs
@@ -110,23 +120,21 @@ def _blobs(crop: np.ndarray, paper: np.ndarray, *, crossed: bool = False) -> tup
     return components(mask)
 
 
-def _pieces(crop: np.ndarray, numbers: np.ndarray, boxes: dict[int, Box]) -> list[Box]:
+def _pieces(crop: np.ndarray, paper: np.ndarray, numbers: np.ndarray, boxes: dict[int, Box]) -> list[Box]:
     """Cuts a line at wide gaps and at legend keys, which are left out."""
     height = float(np.percentile([box.height for box in boxes.values()], 75))
-    hues = {number: _hue(crop[window(box)][numbers[window(box)] == number]) for number, box in boxes.items()}
-    usual = min(
-        np.percentile(list(hues.values()), 50, axis=0, method="nearest"),
-        hues[max(boxes, key=lambda number: boxes[number].right)],
-        key=np.ptp,
+    ink = contrast(crop, paper)
+    inks = {number: ink[window(box)] * (numbers[window(box)] == number) for number, box in boxes.items()}
+    tints = {number: _tint(crop[window(box)][inks[number] > 0], paper) for number, box in boxes.items()}
+    plain = (
+        min(np.median(list(tints.values())), tints[max(boxes, key=lambda number: boxes[number].right)]) < OTHER_HUE / 2
     )
     pieces: list[list[Box]] = [[]]
     for number, box in sorted(boxes.items(), key=lambda item: item[1].left):
         gap = box.left - max(other.right for other in pieces[-1]) if pieces[-1] else np.inf
-        coloured = (
-            difference(hues[number], usual) > OTHER_HUE and box.width > height / 2 and np.ptp(usual) < 2 * VISIBLE
-        )
+        coloured = plain and tints[number] > OTHER_HUE and box.width > height / 2
         # Letters that run together can look like a key, but not after a space.
-        if coloured or (gap > height / 3 and _is_key(numbers[window(box)] == number, height)):
+        if gap > height / 3 and (coloured or _is_key(inks[number], height)):
             pieces.append([])
             continue
         if gap > WORD_GAP * max(height, crop.shape[0] / 2):
@@ -139,7 +147,7 @@ def _without_specks(glyphs: Sequence[Box]) -> Box:
     """Leaves out a dotted grid line or a tick that follows the text."""
     height = max(glyph.height for glyph in glyphs)
     body = enclosing(glyph for glyph in glyphs if glyph.height > 0.4 * height)
-    near = Box(body.left - 1.2 * height, body.top - height / 3, body.right + height / 2, body.bottom + height / 4)
+    near = Box(body.left - 1.4 * height, body.top - height / 3, body.right + height / 2, body.bottom + height / 4)
     return enclosing(
         glyph
         for glyph in glyphs
@@ -147,20 +155,20 @@ def _without_specks(glyphs: Sequence[Box]) -> Box:
     )
 
 
-def _hue(colours: np.ndarray) -> np.ndarray:
-    mean = colours.mean(axis=0)
-    return mean - mean.mean()
+def _tint(colours: np.ndarray, paper: np.ndarray) -> float:
+    """How coloured a blob is; nothing on a coloured background, which tints the edges of every letter."""
+    return float(chroma(colours.mean(axis=0))) if chroma(paper) < 2 * VISIBLE else 0
 
 
-def _is_key(blob: np.ndarray, letter_height: float) -> bool:
+def _is_key(ink: np.ndarray, letter_height: float) -> bool:
     """A solid patch, an outlined square or a stretch of line: no letter is any of these."""
-    height, width = blob.shape
+    blob, (height, width) = ink > 0, ink.shape
     if width > 1.7 * letter_height and blob[height // 2].all() and blob[:, [0, -1]].sum() < letter_height * 0.7:
         return True
     if min(height, width) < max(0.45 * letter_height, 5) or width < 0.7 * height:
         return False
     framed = blob[:2].any(axis=0).all() and blob[-2:].any(axis=0).all() and blob[:, [0, -1]].mean() > 0.95
-    return bool(depth(blob).max() > 0.38 * min(height, width) + 0.5 or (framed and width > 0.9 * height > 8))
+    return bool(depth(ink > 0.7 * ink.max()).max() > 0.36 * min(height, width) or (framed and width > 0.9 * height > 8))
 
 
 def _runs_into_marks(lost: np.ndarray, pieces: Sequence[Box], whole: Box) -> bool:

@@ -9,15 +9,17 @@ from PIL import Image
 
 from core.evidence import ocr
 from core.evidence.charts.glyphs import crop_for_reading, is_text, lines_in, loose_glyphs, with_exponent
-from core.evidence.charts.pixels import components, dilated, shared_area, window
+from core.evidence.charts.pixels import VISIBLE, components, dilated, linked, runs, shared_area, window
 from core.evidence.charts.sheet import Label, Sheet
 from core.evidence.charts.slanted import read_slanted
-from core.evidence.geometry import Box
+from core.evidence.geometry import Box, enclosing
 
 SURE = 0.9
 MOST_LINES = 500  # a page of prose or a large table; no readable chart has as many
 MOST_STRAYS = 60  # more lone blobs than this are markers or dashes
+SPACE = 0.6  # of the line's height
 TALL = 1.15  # a line taller than this many widths may run up or down the page
+_BULLET = re.compile(r"[-–—一]+\s?(?=[^\W\d])|[■-◿•★]+\s?(?=\w)")
 
 
 def with_labels(sheet: Sheet) -> Sheet:
@@ -25,12 +27,13 @@ def with_labels(sheet: Sheet) -> Sheet:
     if len(regions) > MOST_LINES:
         return sheet
     labels = read_boxes(sheet, [line for region in regions for line in lines_in(sheet.pixels, region)])
+    labels = [_without_key(sheet, label) for label in labels]
     sure = [label for label in labels if _is_plainly_level(label)]
     sheet = replace(sheet, labels=tuple(sure or labels))
     glyphs = loose_glyphs(sheet, sure)
-    slanted = read_slanted(sheet, glyphs, regions)
+    slanted = read_slanted(sheet, glyphs)
     labels = [label for label in labels if label in sure or not _covered(label.box, slanted)] + slanted
-    labels += _strays(sheet, glyphs, labels)
+    labels = _rejoined(sheet, labels + _strays(sheet, glyphs, labels))
     return replace(sheet, labels=tuple(sorted(labels, key=lambda label: (label.box.top, label.box.left))))
 
 
@@ -50,8 +53,17 @@ def read_boxes(sheet: Sheet, boxes: Sequence[Box]) -> list[Label]:
     return [label for _, label in best.values()]
 
 
+def _without_key(sheet: Sheet, label: Label) -> Label:
+    """Cuts off a legend key that was read as a dash or a bullet."""
+    match = _BULLET.match(label.text)
+    blobs = runs((sheet.ink[window(label.box)] > 2 * VISIBLE).any(axis=0)) if match and not label.angle else []
+    if not match or len(blobs) < 2 or blobs[0][1] - blobs[0][0] < 0.6 * label.size:
+        return label
+    return replace(label, text=label.text[match.end() :], box=label.box._replace(left=label.box.left + blobs[1][0]))
+
+
 def _is_plainly_level(label: Label) -> bool:
-    letters = len(re.findall(r"\w", label.text))
+    letters = len(re.findall(r"[\w%$]", label.text))
     wide = label.box.width > label.box.height * min(0.45 * letters, 1.6)
     return label.angle == 0 and label.confidence >= SURE and letters > 1 and wide
 
@@ -73,3 +85,31 @@ def _strays(sheet: Sheet, glyphs: np.ndarray, labels: Sequence[Label]) -> list[L
     ]
     found = read_boxes(sheet, boxes) if len(boxes) <= MOST_STRAYS else []
     return [label for label in found if label.is_writing or label.text.isalnum()]
+
+
+def _rejoined(sheet: Sheet, labels: Sequence[Label]) -> list[Label]:
+    """Reads again, as one, the pieces of a word or phrase that the detector parted."""
+
+    def adjoin(first: Label, second: Label) -> bool:
+        one, other = first.box, second.box
+        if max(one.left - other.right, other.left - one.right) > SPACE * max(one.height, other.height):
+            return False
+        level = min(one.bottom, other.bottom) - max(one.top, other.top) > 0.7 * min(one.height, other.height)
+        alike = max(one.height, other.height) < 1.7 * min(one.height, other.height)
+        return (
+            level
+            and alike
+            and not (first.angle or second.angle)
+            and all(re.search("[A-Za-z]", label.text) for label in (first, second))
+            and max(len(first.text), len(second.text)) > 1
+        )
+
+    groups = linked(labels, adjoin)
+    boxes = [enclosing(label.box for label in group) for group in groups]
+    again = {
+        label.box: label
+        for label in read_boxes(sheet, [box for box, group in zip(boxes, groups, strict=True) if group[1:]])
+    }
+    return [
+        label for box, group in zip(boxes, groups, strict=True) for label in ([again[box]] if box in again else group)
+    ]

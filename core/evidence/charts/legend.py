@@ -22,11 +22,10 @@ from core.evidence.charts.pixels import (
     linked,
     opened,
     runs,
-    surroundings,
     window,
 )
 from core.evidence.charts.scale import tick_value
-from core.evidence.charts.sheet import Label, Sheet
+from core.evidence.charts.sheet import Label, Sheet, in_reading_order
 from core.evidence.geometry import Box, enclosing
 
 # Lengths are in letter heights.
@@ -34,6 +33,7 @@ WIDEST_KEY = 6.5
 TALLEST_KEY = 2.8
 KEY_TO_NAME = 3.5
 LINE_SPACING = 1.1
+MOST_LINES = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,7 +93,7 @@ def _is_letter(sheet: Sheet, label: Label) -> bool:
     crop = sheet.pixels[window(label.box)]
     thin = not opened(sheet.ink[window(label.box, 1)] > VISIBLE * 4, label.size / 2, label.size / 2).any()
     shapely = (
-        label.text in "OoXx"
+        (label.text in "OoXx" and label.box.width > 0.93 * label.box.height)
         or label.box.width > 1.3 * label.box.height
         or (label.text in "0ADV" and label.box.width > label.box.height)
     )
@@ -120,7 +120,7 @@ def _entry(sheet: Sheet, taken: np.ndarray, label: Label) -> Entry | None:
     crop = sheet.pixels[area]
     if min(crop.shape[:2]) < 4:
         return None
-    ink = contrast(crop, surroundings(sheet.pixels, label.box, 3))
+    ink = contrast(crop, commonest(sheet.pixels[window(label.box, 3)]))
     found = _key(_key_ink(crop, ink, taken[area], size), label.y - area[0].start, size)
     if found is None:
         return None
@@ -144,7 +144,7 @@ def _key_ink(crop: np.ndarray, ink: np.ndarray, taken: np.ndarray, size: float) 
     )
     rules &= mask & ~opened(mask, 5, 5)
     if rules.any():
-        mask &= ~dilated(rules, 3, 3) | opened(mask, 5, 5) | (ink > np.median(ink[rules]) + 3 * VISIBLE)
+        mask &= ~dilated(rules, 3, 3) | opened(mask, 5, 5) | (ink > np.percentile(ink[rules], 90) + 2 * VISIBLE)
     # What is left of a dotted grid line is fainter than any thin key.
     return mask & ~taken & ((ink > STRONG) | opened(mask, 5, 5) | (opened(mask, size, 1) & ~grey))
 
@@ -212,7 +212,11 @@ def _is_legend(group: Sequence[Entry], *, alone: bool) -> bool:
             and level
             and not numeric
             and entry.key.width > 0.6 * entry.lines[0].size
-            and entry.key.width >= 0.9 * entry.key.height
+            and (
+                chroma(entry.stroke) > VISIBLE
+                or entry.key.width > 2 * entry.key.height
+                or (entry.ink > VISIBLE).mean() > 0.75
+            )
         )
     first = group[0]
     if (
@@ -235,7 +239,7 @@ def _is_legend(group: Sequence[Entry], *, alone: bool) -> bool:
         np.abs(np.subtract(first.ink.shape, entry.ink.shape)).max() <= 2 and first.look.distance(entry.look) < 14
         for entry in group
     )
-    short = all(len(entry.name) < 2 for entry in group)
+    short = sum(entry.lines[0].is_writing for entry in group) <= len(group) / 2
     return not (
         same_colour
         and (
@@ -262,21 +266,26 @@ def _with_wrapped_lines(entries: Sequence[Entry], words: Sequence[Label]) -> lis
     def continues(word: Label, line: Label) -> bool:
         size = max(word.size, line.size)
         gap = max(word.box.top - line.box.bottom, line.box.top - word.box.bottom)
-        return abs(word.box.left - line.box.left) < 0.5 * size and -0.3 * size < gap < LINE_SPACING * size
+        if gap < -0.5 * min(word.size, line.size):
+            return 0 <= word.box.left - line.box.right < 1.2 * size
+        # A line that begins with a dash seems indented.
+        return (
+            abs(word.box.left - line.box.left) < (1.8 if gap < 0.8 * size else 0.5) * size and gap < LINE_SPACING * size
+        )
 
     def imbalance(entry: Entry, word: Label) -> float:
         return abs(word.y - entry.key.centre[1]) * (1.05 if word.y < entry.key.centre[1] else 1)
 
     while joins := [
-        (entry, word) for word in free for entry in entries if any(continues(word, line) for line in lines[entry])
+        (entry, word)
+        for word in free
+        for entry in entries
+        if len(lines[entry]) < MOST_LINES and any(continues(word, line) for line in lines[entry])
     ]:
         entry, word = min(joins, key=lambda join: imbalance(*join))
         lines[entry].append(word)
         free.remove(word)
-    return [
-        replace(entry, lines=_without_heading(entry, sorted(lines[entry], key=lambda line: line.y)))
-        for entry in entries
-    ]
+    return [replace(entry, lines=_without_heading(entry, in_reading_order(lines[entry]))) for entry in entries]
 
 
 def _without_heading(entry: Entry, lines: Sequence[Label]) -> tuple[Label, ...]:

@@ -1,11 +1,9 @@
-"""Reads line charts and scatter plots: a layer for each series, then the points that describe it."""
+"""Reads line charts and scatter plots: a layer for each colour, then the line or the markers in it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from core.evidence.charts.categories import numeric_scale, read_categories
 from core.evidence.charts.colours import layers, series_colours
@@ -14,17 +12,18 @@ from core.evidence.charts.frames import Frame
 from core.evidence.charts.legend import Entry
 from core.evidence.charts.markers import free_markers, strung_markers
 from core.evidence.charts.marks import Marks
-from core.evidence.charts.pixels import SAME_COLOUR, VISIBLE, difference, dilated, opened, window
+from core.evidence.charts.naming import names_beside
+from core.evidence.charts.pixels import SAME_COLOUR, STRONG, VISIBLE, difference, dilated, linked, opened, window
 from core.evidence.charts.reading import Reading, Trace, unreadable
 from core.evidence.charts.sampling import curve_points, marker_points
-from core.evidence.charts.scale import tick_value
-from core.evidence.charts.sheet import Label, Sheet
+from core.evidence.charts.shapes import has_line, markers_by_shape
 from core.evidence.geometry import Box
 
 # Lengths are in letter heights.
 LONGEST_DASH_GAP = 1.2
 SHORTEST_LINE = 3
-NAME_TO_LINE = 3
+EXPLAINED = 0.5  # of a layer's ink must be in the line or the markers that are reported for it
+ONE_COLOUR = "several of its lines have one colour, and cannot be told apart"
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,24 +32,24 @@ class Drawn:
     colour: np.ndarray
     curve: Curve | None
     markers: Sequence[Box]
+    joined: bool = False
+    """Whether a line joins the markers, though it was not followed."""
 
 
-def read_lines(frame: Frame, marks: Marks, legend: Sequence[Entry], labels: Sequence[Label]) -> Reading:
-    sheet = frame.sheet
-    categories = read_categories(sheet, frame.box, labels)
+def read_lines(frame: Frame, marks: Marks, legend: Sequence[Entry]) -> Reading:
+    categories = read_categories(frame.sheet, frame.box, frame.other_labels)
     if len(categories) < 2:
         raise unreadable("no labels were found on its horizontal axis")
-    scale = numeric_scale(sheet, frame.box, categories)
-    drawn = _drawn_series(frame, marks, legend)
-    dots = [series for series in drawn if not series.curve and len(series.markers) > 0]
-    lines = [series for series in drawn if series.curve]
-    reading = Reading("line", [], categories, scale)
-    if not lines or sum(len(series.markers) for series in dots) > 8 * len(lines):
-        reading.kind = "scatter"
-    if not legend:
-        if reading.kind == "scatter" and lines:
-            reading.notes.append("A line drawn through the points is left out.")
-        drawn = _named_directly(sheet, dots if reading.kind == "scatter" else lines, labels, frame.box)
+    scale = numeric_scale(frame.sheet, frame.box, categories)
+    drawn = _keyed_series(frame, marks, legend) if len(legend) > 1 else _unkeyed_series(frame, marks)
+    lines = [series for series in drawn if series.curve or series.joined]
+    dots = [series for series in drawn if series not in lines]
+    is_scatter = not lines or sum(len(series.markers) for series in dots) > 8 * len(lines)
+    reading = Reading("scatter" if is_scatter else "line", [], categories, scale)
+    if len(legend) < 2:
+        if is_scatter and lines:
+            reading.notes.append("A line drawn among the points is left out.")
+        drawn = _named(frame, reading, dots if is_scatter else lines, legend)
     for series in drawn:
         if series.curve:
             points = curve_points(frame, marks, series.curve, series.markers, categories, scale)
@@ -60,50 +59,78 @@ def read_lines(frame: Frame, marks: Marks, legend: Sequence[Entry], labels: Sequ
     return reading
 
 
-def _drawn_series(frame: Frame, marks: Marks, legend: Sequence[Entry]) -> list[Drawn]:
-    unit = frame.sheet.unit
-    colours = [entry.stroke for entry in legend] if len(legend) > 1 else series_colours(marks, unit)
-    if not colours:
-        raise unreadable("no bars, lines or points were found in it")
-    if any(difference(first, second) < SAME_COLOUR for first, second in combinations(colours, 2)):
-        raise unreadable("its series are drawn in one colour, and cannot be told apart")
-    names = [entry.name for entry in legend] if len(legend) > 1 else [""] * len(colours)
-    if len(legend) == 1:
-        names[int(np.argmin(difference(np.array(colours), legend[0].stroke)))] = legend[0].name
-    anything = dilated(marks.ink > VISIBLE, 5, 5)
-    drawn = []
-    for name, colour, layer in zip(names, colours, layers(marks, colours), strict=True):
-        mask = layer > 0
-        if opened(mask, 3 * unit, 3 * unit).sum() > 0.3 * mask.sum():
-            if name or difference(colour, marks.paper) > 100:
-                raise unreadable("it shows filled areas, not bars, lines or points")
+def _keyed_series(frame: Frame, marks: Marks, legend: Sequence[Entry]) -> list[Drawn]:
+    groups = linked(legend, lambda first, second: bool(difference(first.stroke, second.stroke) < SAME_COLOUR))
+    drawn = {}
+    for group, layer in zip(groups, layers(marks, [group[0].stroke for group in groups]), strict=True):
+        if len(group) == 1:
+            drawn[group[0]] = replace(_in_layer(frame, marks, layer, group[0].stroke), name=group[0].name)
             continue
-        drawn += _split(name, colour, layer, anything, unit, frame.box)
-    return [series for series in drawn if series.name or len(legend) != 1 or not series.curve or len(drawn) < 3]
+        markers = markers_by_shape(layer, [entry.ink for entry in group], frame.sheet.unit)
+        if markers is None:
+            raise unreadable(ONE_COLOUR)
+        for entry, boxes in zip(group, markers, strict=True):
+            drawn[entry] = Drawn(entry.name, entry.stroke, None, boxes, joined=has_line(entry.ink))
+    return [drawn[entry] for entry in legend]
 
 
-def _split(
-    name: str, colour: np.ndarray, layer: np.ndarray, anything: np.ndarray, unit: float, plot: Box
-) -> list[Drawn]:
+def _unkeyed_series(frame: Frame, marks: Marks) -> list[Drawn]:
+    colours = series_colours(marks, frame.sheet.unit)
+    drawn = [
+        _in_layer(frame, marks, layer, colour) for colour, layer in zip(colours, layers(marks, colours), strict=True)
+    ]
+    size = max((np.median([box.width for box in series.markers]) for series in drawn if series.markers), default=0)
+    # Stubs of other lines come out as a short line, or as a few undersized markers, of a colour of their own.
+    return [
+        series
+        for series in drawn
+        if (
+            np.ptp(series.curve.xs) > 0.12 * frame.box.width
+            if series.curve
+            else series.markers and np.median([box.width for box in series.markers]) > 0.6 * size
+        )
+    ]
+
+
+def _in_layer(frame: Frame, marks: Marks, layer: np.ndarray, colour: np.ndarray) -> Drawn:
     """A layer is a line, with or without markers on it, or else a cloud of markers."""
+    unit, mask = frame.sheet.unit, layer > 0
+    if opened(mask, 3 * unit, 3 * unit).sum() > 0.3 * mask.sum():
+        if difference(colour, marks.paper) > 1.5 * STRONG:
+            raise unreadable("it shows filled areas, not bars, lines or points")
+        return Drawn("", colour, None, [])
+    anything = dilated(marks.ink > VISIBLE, 5, 5)
     curve = follow(layer)
-    if curve is None or not _is_line(curve, anything, unit) or (not name and np.ptp(curve.xs) < 0.12 * plot.width):
-        return [Drawn(name, colour, None, free_markers(layer, unit))]
+    if curve is None or not _is_line(curve, anything, unit):
+        return _cloud(layer, colour, unit, frame.box)
     rest = layer * ~dilated(curve.mask(layer.shape), 0.8 * unit, 0.8 * unit)
-    if (rest > 0).sum() < 0.3 * (layer > 0).sum():
-        return [Drawn(name, colour, curve, _on(curve, strung_markers(layer, curve.thickness, unit)))]
-    second = follow(rest)
-    if (
-        second
-        and _is_line(second, anything, unit)
-        and np.ptp(second.xs) > 0.3 * np.ptp(curve.xs)
-        and len(free_markers(rest, unit)) < 30
-    ):
-        raise unreadable("several of its lines have one colour, and cannot be told apart")
-    cloud = free_markers(layer, unit)
-    if len(cloud) - len(_on(curve, cloud)) > 5:
-        return [Drawn(name, colour, None, cloud)]
-    return [Drawn(name, colour, curve, _on(curve, strung_markers(layer, curve.thickness, unit)))]
+    if np.count_nonzero(rest) > 0.25 * mask.sum():
+        if len(free_markers(rest, unit)) > 5 and (cloud := _cloud(rest, colour, unit, None)).markers:
+            return replace(cloud, markers=free_markers(layer, unit))
+        second = follow(rest)
+        if second and _is_line(second, anything, unit) and np.ptp(second.xs) > 0.3 * np.ptp(curve.xs):
+            raise unreadable(ONE_COLOUR)
+    markers = strung_markers(layer, curve.thickness, unit)
+    on_line = [
+        box for box in markers if np.hypot(curve.xs - box.centre[0], curve.ys - box.centre[1]).min() < box.height
+    ]
+    return Drawn("", colour, curve.uncovered((marks.ink > 2 * VISIBLE) & ~mask), on_line)
+
+
+def _cloud(layer: np.ndarray, colour: np.ndarray, unit: float, plot: Box | None) -> Drawn:
+    """The markers of a layer, unless most of its ink is something else; a large such remainder is a fault."""
+    markers = free_markers(layer, unit)
+    rest = layer > 0
+    # Error bars are thin, upright or level, and belong to their markers.
+    rest &= ~opened(rest, 1, unit) & ~opened(rest, unit, 1)
+    total = rest.sum()
+    for box in markers:
+        rest[window(box, 2)] = False
+    if rest.sum() <= (1 - EXPLAINED) * total:
+        return Drawn("", colour, None, markers)
+    if plot and rest.sum() > 2 * plot.width:
+        raise unreadable("its marks are neither plain lines nor separate points")
+    return Drawn("", colour, None, [])
 
 
 def _is_line(curve: Curve, anything: np.ndarray, unit: float) -> bool:
@@ -117,46 +144,9 @@ def _is_line(curve: Curve, anything: np.ndarray, unit: float) -> bool:
     return bool(np.ptp(curve.xs) > SHORTEST_LINE * unit and broken < 0.25 * lengths.sum())
 
 
-def _on(curve: Curve, markers: Sequence[Box]) -> list[Box]:
-    return [box for box in markers if np.hypot(curve.xs - box.centre[0], curve.ys - box.centre[1]).min() < box.height]
-
-
-def _named_directly(sheet: Sheet, drawn: Sequence[Drawn], labels: Sequence[Label], plot: Box) -> list[Drawn]:
-    """Names lines from text that stands beside them: in their own colour, or at their ends."""
-    reach = NAME_TO_LINE * sheet.unit
-    names = [
-        label
-        for label in labels
-        if label.is_writing
-        and not label.angle
-        and tick_value(label.text) is None
-        and plot.top - sheet.unit < label.y < plot.bottom + sheet.unit / 2
-        and label.box.left > plot.left
-        and label.box.width < plot.width / 2
-    ]
-    costs = np.full((len(drawn), len(names)), 1e6)
-    for column, label in enumerate(names):
-        crop = sheet.pixels[window(label.box)].reshape(-1, 3) - sheet.page
-        hue = crop[np.abs(crop).max(axis=1) > VISIBLE].sum(axis=0)
-        for row, series in enumerate(drawn):
-            own = series.colour - sheet.page
-            likeness = hue @ own / max(np.linalg.norm(hue) * np.linalg.norm(own), 1)
-            coloured = likeness > 0.99 and np.ptp(own) > VISIBLE
-            distance = _distance(series, label.box, anywhere=coloured)
-            if distance < reach or (coloured and np.ptp(own) > 3 * VISIBLE):
-                costs[row, column] = distance + 20 * reach * (1 - likeness) * (np.ptp(hue) > 0.15 * np.abs(hue).max())
-    named = {
-        row: names[column].text
-        for row, column in zip(*linear_sum_assignment(costs), strict=True)
-        if costs[row, column] < 1e6
-    }
-    return [replace(series, name=named.get(row, "")) for row, series in enumerate(drawn)]
-
-
-def _distance(series: Drawn, box: Box, *, anywhere: bool) -> float:
-    if series.curve is None:
-        return 1e3
-    xs, ys = series.curve.xs, series.curve.ys
-    near = np.ones(len(xs), bool) if anywhere else xs >= xs[-1] - box.height * 4
-    across = np.maximum(np.maximum(box.left - xs, xs - box.right), 0)
-    return float(np.hypot(across, ys - box.centre[1])[near].min())
+def _named(frame: Frame, reading: Reading, drawn: Sequence[Drawn], legend: Sequence[Entry]) -> list[Drawn]:
+    lines = [(series.curve, series.colour) for series in drawn if series.curve]
+    names = names_beside(frame, lines, reading.unclaimed(frame)) if lines else [""] * len(drawn)
+    if legend and drawn:
+        names[int(np.argmin([difference(series.colour, legend[0].stroke) for series in drawn]))] = legend[0].name
+    return [replace(series, name=name) for series, name in zip(drawn, names, strict=True)]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy import ndimage
 
 from core.evidence.charts.frames import Frame
 from core.evidence.charts.legend import Entry
@@ -20,6 +21,7 @@ from core.evidence.charts.pixels import (
     difference,
     dilated,
     grown,
+    opened,
     runs,
     shared_area,
     surroundings,
@@ -57,10 +59,12 @@ def isolate(frame: Frame, legend: Sequence[Entry]) -> Marks:
         margin[window(plot, -2)] = False
         pixels[margin] = paper
     strokes = [entry.stroke for entry in legend]
-    _erase_rules(pixels, paper, plot, sheet.stroke, strokes)
-    _erase_rules(
-        pixels.transpose(1, 0, 2), paper, Box(plot.top, plot.left, plot.bottom, plot.right), sheet.stroke, strokes
-    )
+    # Twice, because a grid line that lies against a spine shows only once that is gone.
+    for view, box in 2 * [
+        (pixels, plot),
+        (pixels.transpose(1, 0, 2), Box(plot.top, plot.left, plot.bottom, plot.right)),
+    ]:
+        _erase_rules(view, paper, box, sheet.stroke, strokes)
     _erase_legend(sheet, pixels, paper, legend)
     for label in sheet.labels:
         if label.is_writing or label in frame.scale.ticks or not grown(plot, 2).contains(*label.box.centre):
@@ -92,32 +96,42 @@ def _erase_rules(pixels: np.ndarray, paper: np.ndarray, plot: Box, stroke: int, 
     rules = list(_rules(view, paper, plot, stroke))
     for start, stop, colour in rules:
         repeated = sum(_same_hue(colour, other, paper) for _, _, other in rules) > 2
-        named = any(chroma(other) > GREY and difference(colour, other) < SAME_COLOUR for other in series)
-        if (chroma(colour) < GREY or repeated or difference(colour, paper) < 3 * VISIBLE) and not named:
+        named = chroma(colour) > GREY and any(difference(colour, other) < SAME_COLOUR for other in series)
+        if (
+            chroma(colour) < GREY
+            or repeated
+            or min(abs(start - plot.top), abs(stop - plot.bottom)) <= 2 * stroke
+            or difference(colour, paper) < 3 * VISIBLE
+        ) and not named:
             _paint_out(view, paper, max(start - 1, 0), stop + 1, colour)
 
 
 def _rules(view: np.ndarray, paper: np.ndarray, plot: Box, stroke: int) -> Iterator[tuple[int, int, np.ndarray]]:
     """The rows and colour of each thin line that is faint, or is a spine, or runs dead level from side to side."""
     ink = contrast(view, paper)
-    reach = stroke + 1
-    padded = np.pad(ink, ((reach, reach), (0, 0)))
-    free = np.maximum(padded[: -2 * reach], padded[2 * reach :]) <= FAINT
+    free = ~opened(ink > FAINT, 1, stroke + 3)
     thin = (ink > FAINT) & free
     cover = thin.sum(axis=1) / np.maximum(free.sum(axis=1), 0.08 * ink.shape[1])
     for start, stop in runs(cover > RULE_COVER):
-        shades = view[start:stop][thin[start:stop]]
-        strength = difference(shades, paper)
-        colour = np.median(shades[strength >= np.percentile(strength, 70)], axis=0)
-        band = slice(max(start - 2, 0), stop + 2)
-        weights = (ink[band] * thin[band]).astype(np.float32)
+        weights = (ink[start:stop] * thin[start:stop]).astype(np.float32)
+        # The colour of the line's own dots, not of a whisker or a series that runs along it.
+        peaks = ndimage.maximum_filter1d(weights.max(axis=0), 3 * stroke)
+        usual = np.percentile(peaks[peaks > 0], 25, method="nearest")
+        colour = np.median(view[start:stop][weights == usual], axis=0)
+        band = slice(max(start - 3, 0), stop + 3)
+        weights = (ink[band] * (thin[band] & (ink[band] > usual / 2))).astype(np.float32)
         middles = (np.arange(len(weights)) @ weights)[weights.any(axis=0)] / weights.sum(axis=0)[weights.any(axis=0)]
-        level = np.mean(np.abs(middles - np.median(middles)) < 0.3) > 0.75
+        level = np.mean(np.abs(middles - np.median(middles)) < 0.3) > 0.75 and stop - start <= stroke + 3
         ends = (ink[start:stop] > FAINT).any(axis=0)[stroke + 2 : -stroke - 2]
         end = max(len(ends) // 40, stroke + 4)
-        on_spine = min(abs((start + stop) / 2 - side) for side in (plot.top, plot.bottom)) <= stroke
-        if difference(colour, paper) < 2 * VISIBLE or (
-            level and (on_spine or (ends[:end].any() and ends[-end:].any()))
+        spans = ends[:end].any() and ends[-end:].any()
+        on_spine = (spans or chroma(colour) < GREY) and min(
+            abs((start + stop) / 2 - side) for side in (plot.top, plot.bottom)
+        ) <= stroke
+        if (
+            difference(colour, paper) < 2 * VISIBLE
+            or (on_spine and cover[start:stop].max() > 0.8)
+            or (level and (on_spine or spans))
         ):
             yield start, stop, colour
 

@@ -21,6 +21,7 @@ EDGE_ERROR = 2.5  # pixels along the rim, over a wedge's two edges
 FURTHEST_LABEL = 1.65  # radii
 FURTHEST_ASIDE = 0.09  # turns; labels of thin wedges are fanned out on leader lines
 UNLIKE_KEY = 45
+MOST_LINES = 4
 _NUMBER = re.compile(r"(?<![\w.,/-])[(\[]?[$€£]?([0-9]+(?:[.,][0-9]+)*)\s?(%?)[)\]]?(?=$|[\s,;])")
 
 Block = list[Label]
@@ -134,7 +135,11 @@ def _blocks(disc: Disc, wedges: Sequence[Wedge], labels: Sequence[Label], number
         for block in blocks
     ]
     worded = [[line for line in block if line.text and not re.fullmatch(r"[0-9.,\s]+%", line.text)] for block in worded]
-    return [block for block in worded if block and enclosing(line.box for line in block).width < 1.5 * disc.radius]
+    return [
+        block
+        for block in worded
+        if block and len(block) <= MOST_LINES and enclosing(line.box for line in block).width < 1.5 * disc.radius
+    ]
 
 
 def _nearest(disc: Disc, wedges: Sequence[Wedge], blocks: Sequence[Block]) -> dict[int, Block]:

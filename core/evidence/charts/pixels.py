@@ -153,6 +153,6 @@ def linked(items: Sequence[T], related: Callable[[T, T], bool]) -> list[list[T]]
 
 
 def surroundings(pixels: np.ndarray, box: Box, margin: float) -> np.ndarray:
-    """The commonest colour on a ring around a box."""
-    crop = pixels[window(box, margin)]
-    return commonest(np.concatenate([crop[0], crop[-1], crop[:, 0], crop[:, -1]]))
+    """The commonest colour in a band around a box, from `margin` pixels out."""
+    crop = pixels[window(box, margin + 2)]
+    return commonest(np.concatenate([part.reshape(-1, 3) for part in (crop[:3], crop[-3:], crop[:, :3], crop[:, -3:])]))

@@ -29,7 +29,7 @@ def apply_printed(reading: Reading, labels: Sequence[Label], unit: float) -> Non
     numbers = {
         label: number
         for label in labels
-        if (number := number_in(label, decimal_comma=comma)) and label.confidence > 0.7
+        if (number := number_in(label, decimal_comma=comma)) and label.confidence > 0.7 and label.size > unit / 2
     }
     # Trailing zeros are often dropped, and so are digits by OCR: "34" among "27.5" and "12.1" must mean 34.0.
     near = [
@@ -42,6 +42,11 @@ def apply_printed(reading: Reading, labels: Sequence[Label], unit: float) -> Non
         )
     ]
     finest = sorted(numbers[label][1] for label in near)[len(near) // 3] if near else 0
+    # A few lone digits among unlabelled marks are markers or ticks, misread.
+    if not any(label.is_writing for label in near) and 2 * len(near) < sum(
+        len(trace.points) for trace in reading.traces
+    ):
+        near = []
     numbers = {label: (numbers[label][0], min(numbers[label][1], finest)) for label in near}
     offers = [
         (*offer, id(trace), index, trace, label)

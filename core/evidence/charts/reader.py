@@ -32,9 +32,10 @@ def read_chart(picture: Picture, box: Box | None = None) -> Chart:
     sheet = with_labels(prepare(picture.pixels, _region(picture, box)))
     wanted = box and sheet.from_picture(box)
     legend = find_legend(sheet, wanted)
-    sheet = _without_legend(sheet, legend)
+    whole, sheet = sheet, _without_legend(sheet, legend)
     panel = choose_panel(sheet, wanted)
     if isinstance(panel, Disc):
+        sheet = sheet if len(legend) > 1 else whole
         wedges = find_wedges(sheet, panel)
         if not wedges:
             raise unreadable("its round shape is not a pie of plain wedges")
@@ -71,8 +72,8 @@ def _read_plot(frames: Sequence[Frame], legend: Sequence[Entry]) -> tuple[Frame,
     cleared = [(frame, isolate(frame, legend)) for frame in frames]
     for frame, marks in cleared:
         if boxes := boxes_in(frame, marks):
-            return frame, read_box_plot(frame, boxes, legend, frame.other_labels)
+            return frame, read_box_plot(frame, boxes, legend)
         if columns := bars_in(frame, marks, legend):
-            return frame, read_bars(frame, columns, legend, frame.other_labels)
+            return frame, read_bars(frame, columns, legend)
     frame, marks = cleared[0]
-    return frame, read_lines(frame, marks, legend, frame.other_labels)
+    return frame, read_lines(frame, marks, legend)

@@ -48,9 +48,9 @@ def measured(label: str, position: float | None, value: float, tolerance: float,
     return Point(label=label, position=position, value=value, source="measured", box=box, tolerance=tolerance)
 
 
-def place_on(scale: Scale, x: float) -> tuple[str, float]:
+def place_on(scale: Scale, x: float, doubt: float = 0) -> tuple[str, float]:
     """The label and position of a mark on a numeric category axis: the shortest number that its place allows."""
-    value, tolerance = scale.value(x), scale.tolerance(x)
+    value, tolerance = scale.value(x), scale.tolerance(x, doubt)
     coarse, fine = rounded(value, tolerance * 20)[0], rounded(value, tolerance * 2)[0]
     whole = float(round(value))
     position = next(

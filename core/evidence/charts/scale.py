@@ -19,7 +19,7 @@ MAGNITUDES = {
 }
 MARK_ERROR = 1.3  # pixels: renderers snap both ticks and marks to the pixel grid
 NEIGHBOURS = 4  # a line through two ticks further apart than this adds no new candidate
-_MAGNITUDE = re.compile(rf"[0-9]\s?({'|'.join(MAGNITUDES)})\b")
+_MAGNITUDE = re.compile(rf"[0-9]\s?({'|'.join(MAGNITUDES)})(?:\b|(?<=ion))")
 _QUANTITY = re.compile(
     rf"""[-−–+]?\s?[$€£¥]?[-−–]?[0-9.][0-9., ]*
     ([eE][-−+]?[0-9]+ | ([×x]\s?10)?[⁻{SUPERSCRIPT_DIGITS}]+)?

@@ -1,18 +1,20 @@
 """The part of a picture being read, at a working size and on a light page, with its text."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from PIL import Image
 
-from core.evidence.charts.pixels import commonest, contrast, surroundings, window
+from core.evidence.charts.pixels import clusters, commonest, contrast, surroundings, window
 from core.evidence.geometry import Box
 
 MOST_PIXELS = 1_300_000  # larger pictures hold no more detail that a chart needs
 FEWEST_PIXELS = 210_000  # below this, letters run together unless the picture is doubled
 DARK_PAGE = 110
+WHITE = 250
 LIKE_MARKS = "0Oo1IlxX8θ一二三十口"
 
 
@@ -49,6 +51,12 @@ class Label:
         return self.confidence > 0.8 and len(self.text) > 1 and worded
 
 
+def in_reading_order(lines: Sequence[Label]) -> list[Label]:
+    """Level text from top to bottom, and from left to right within a row."""
+    rows = clusters(lines, lambda line: line.y, min((line.size for line in lines), default=0) / 2)
+    return [line for row in rows for line in sorted(row, key=lambda line: line.x)]
+
+
 @dataclass(frozen=True, eq=False)
 class Sheet:
     """A sheet can be turned or mirrored, so that later stages only ever see a value axis on the left."""
@@ -83,8 +91,8 @@ class Sheet:
         """The pixels with the text painted over."""
         pixels = self.pixels.copy()
         for label in self.labels:
-            if label.is_writing or label.text.isdigit():
-                pixels[window(label.box, 1)] = surroundings(self.pixels, label.box, 3)
+            if label.is_writing or (label.text.isdigit() and label.box.width > label.box.height / 2):
+                pixels[window(label.box, 1)] = surroundings(self.pixels, label.box, 2)
         return pixels
 
     @cached_property
@@ -149,7 +157,11 @@ def _page_colour(pixels: np.ndarray) -> np.ndarray:
     """Taken from the margins, where the labels are: marks may cover most of the middle."""
     rows, columns = (side // 10 + 1 for side in pixels.shape[:2])
     margins = pixels[:rows], pixels[-rows:], pixels[:, :columns], pixels[:, -columns:]
-    return commonest(np.concatenate([margin[::2, ::2].reshape(-1, 3) for margin in margins]))
+    colours = np.concatenate([margin[::2, ::2].reshape(-1, 3) for margin in margins])
+    # A tinted plot may run to the picture's edges, but its labels are still on white.
+    white = colours[colours.min(axis=1) >= WHITE]
+    usual = commonest(colours)
+    return commonest(white) if len(white) > len(colours) / 4 and usual.mean() > DARK_PAGE else usual
 
 
 def _turn(box: Box, width: int, height: int) -> Box:

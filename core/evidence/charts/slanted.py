@@ -1,6 +1,7 @@
 """Reads rows of tick labels that are set at an angle, which the detector's upright boxes cannot separate."""
 
 import math
+import re
 from collections.abc import Sequence
 
 import cv2
@@ -11,11 +12,11 @@ from scipy.sparse.csgraph import connected_components
 
 from core.evidence import ocr
 from core.evidence.charts.glyphs import WORD_GAP, crop_for_reading, is_text
-from core.evidence.charts.pixels import chosen, clusters, components, dilated, shared_area, window
+from core.evidence.charts.pixels import chosen, clusters, components, dilated, window
 from core.evidence.charts.sheet import Label, Sheet
 from core.evidence.geometry import Box, enclosing
 
-ANGLES = np.array([angle for angle in range(-85, 95, 5) if abs(angle) >= 10])
+ANGLES = np.arange(-85, 95, 5)
 ANGLES_TRIED = 3
 LINES_TRIED = 4
 MOST_ROWS = 4
@@ -23,11 +24,13 @@ MOST_GLYPHS = 2500
 CONVINCING = 0.85
 ENLARGEMENT = 2  # turning small print at its own size blurs it
 
+_TICK = re.compile(r"\s[-–—]$|^[-–—]\s")
+
 Line = tuple[Label, Image.Image]
 
 
-def read_slanted(sheet: Sheet, glyphs: np.ndarray, regions: Sequence[Box]) -> list[Label]:
-    """Labels from the glyphs that were not read as level text. `regions` are where the detector saw text."""
+def read_slanted(sheet: Sheet, glyphs: np.ndarray) -> list[Label]:
+    """Labels from the glyphs that were not read as level text."""
     reach = int(sheet.unit * 0.45)
     numbers, stats = components(dilated(glyphs, 2 * reach + 1, 2 * reach + 1))
     blobs = {number: Box(*row[:4]) for number, row in enumerate(stats.tolist())}
@@ -35,7 +38,7 @@ def read_slanted(sheet: Sheet, glyphs: np.ndarray, regions: Sequence[Box]) -> li
     rows = [
         row
         for row in clusters(blobs, lambda number: blobs[number].top, 0.5 * sheet.unit)
-        if _is_row([blobs[number] for number in row], regions, sheet.unit + 2 * reach)
+        if _is_row([blobs[number] for number in row], sheet.unit + 2 * reach)
     ]
     labels = []
     for row in sorted(rows, key=lambda row: -stats[row, 4].sum())[:MOST_ROWS]:
@@ -45,14 +48,9 @@ def read_slanted(sheet: Sheet, glyphs: np.ndarray, regions: Sequence[Box]) -> li
     return labels
 
 
-def _is_row(blobs: Sequence[Box], regions: Sequence[Box], line_height: float) -> bool:
-    seen = [blob for blob in blobs if any(shared_area(blob, region) > 0 for region in regions)]
-    return (
-        bool(seen)
-        and sum(blob.width for blob in seen) > 1.5 * line_height
-        and max(blob.height for blob in seen) > line_height * 0.9
-        and (len(seen) > 1 or seen[0].width > 4 * line_height)
-    )
+def _is_row(blobs: Sequence[Box], line_height: float) -> bool:
+    several = len(blobs) > 1 or blobs[0].width > 4 * line_height
+    return several and max(blob.height for blob in blobs) > 0.95 * line_height
 
 
 def _read_row(sheet: Sheet, members: np.ndarray, area: tuple[slice, slice]) -> list[Label]:
@@ -64,17 +62,20 @@ def _read_row(sheet: Sheet, members: np.ndarray, area: tuple[slice, slice]) -> l
         readings = ocr.recognise([crop for _, crop in lines[:: len(lines) // LINES_TRIED + 1]])
         merits.append(
             np.mean(
-                [confidence * is_text(text, confidence) * min(len(text) + 4, 6) / 6 for text, confidence in readings]
+                [confidence * is_text(text, confidence) * min(len(text) + 2, 4) / 4 for text, confidence in readings]
                 or 0
             )
         )
     if not merits or max(merits) < 0.7:
         return []
-    lines = trials[int(np.argmax(merits))]
+    # Text a little off its angle reads almost as well, so geometry's order breaks near ties.
+    lines = trials[int(np.argmax(merits - 0.015 * np.arange(len(merits))))]
+    if lines[0][0].angle == 0:
+        return []
     left, top = area[1].start, area[0].start
     labels = [
         Label(
-            text,
+            _TICK.sub("", text),
             line.box.shifted(left, top),
             line.size,
             confidence,
@@ -104,7 +105,7 @@ def _likely_angles(members: np.ndarray, unit: float) -> list[float]:
     peaks = signal.argrelmax(np.array(sharpness), mode="wrap")[0]
     angles = [float(ANGLES[peak]) for peak in sorted(peaks, key=lambda peak: -sharpness[peak])[:ANGLES_TRIED]]
     # Upright text may run either way, and labels of two letters show no direction at all.
-    return list(dict.fromkeys([*angles, 90.0, -90.0, 45.0]))
+    return list(dict.fromkeys([0.0, *(angle for angle in angles if abs(angle) >= 10), 90.0, -90.0, 45.0]))
 
 
 def _lines(ink: np.ndarray, glyphs: np.ndarray, angle: float, unit: float) -> list[Line]:
@@ -151,5 +152,7 @@ def _joined(along: tuple[np.ndarray, np.ndarray], across: tuple[np.ndarray, np.n
         return np.minimum.outer(high, high) - np.maximum.outer(low, low)
 
     heights = across[1] - across[0]
-    neighbours = (overlap(*along) > -WORD_GAP * unit) & (overlap(*across) > 0.6 * np.minimum.outer(heights, heights))
+    neighbours = (overlap(*along) > -1.6 * WORD_GAP * unit) & (
+        overlap(*across) > 0.6 * np.minimum.outer(heights, heights)
+    )
     return connected_components(neighbours, directed=False)[1]

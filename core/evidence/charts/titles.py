@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from core.evidence.charts.pixels import clusters, gap_between
 from core.evidence.charts.scale import tick_value
-from core.evidence.charts.sheet import Label
+from core.evidence.charts.sheet import Label, in_reading_order
 from core.evidence.geometry import Box
 
 # Lengths are in letter heights.
@@ -30,7 +30,7 @@ def chart_title(labels: Sequence[Label], plot: Box, unit: float) -> str:
         and gap_between(label.box, main.box) < 2.5 * main.size
         and label.box.left < main.box.right
     ]
-    return _joined(lines, main.size)
+    return " ".join(line.text for line in in_reading_order(lines))
 
 
 def bottom_title(labels: Sequence[Label], plot: Box, floor: float, unit: float) -> str:
@@ -66,8 +66,3 @@ def _worded(labels: Sequence[Label]) -> list[Label]:
     return [
         label for label in labels if label.confidence > 0.75 and (tick_value(label.text) is None or len(label.text) > 8)
     ]
-
-
-def _joined(lines: Sequence[Label], size: float) -> str:
-    rows = clusters(lines, lambda label: label.y, size / 2)
-    return " ".join(label.text for row in rows for label in sorted(row, key=lambda label: label.x))

@@ -55,11 +55,20 @@ class Chart(Record):
     def grid(self) -> list[list[str]]:
         """A header row, then a row for each category."""
         rows: dict[tuple[str, int], list[str]] = {}
-        for column, series in enumerate(self.series, start=1):
+        positions: dict[tuple[str, int], float | None] = {}
+        # The fullest series sets the order, since another may start late.
+        for column, series in sorted(enumerate(self.series, start=1), key=lambda item: -len(item[1].points)):
             seen: dict[str, int] = {}
             for point in series.points:
                 # A label that repeats within a series, as in a scatter plot, gets a row each time.
                 seen[point.label] = seen.get(point.label, 0) + 1
-                row = rows.setdefault((point.label, seen[point.label]), [point.label] + [""] * len(self.series))
-                row[column] = f"{point.value:.12g}"
-        return [[self.category_axis.title, *(series.name for series in self.series)], *rows.values()]
+                key = point.label, seen[point.label]
+                rows.setdefault(key, [point.label] + [""] * len(self.series))[column] = f"{point.value:.12g}"
+                positions[key] = point.position
+        interleaved = len(rows) > max((len(series.points) for series in self.series), default=0)
+        order = (
+            sorted(rows, key=lambda key: positions[key] or 0)
+            if interleaved and None not in positions.values()
+            else rows
+        )
+        return [[self.category_axis.title, *(series.name for series in self.series)], *(rows[key] for key in order)]
