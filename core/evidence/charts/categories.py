@@ -1,7 +1,7 @@
 """Reads the labels under a plot as categories: wrapped lines joined, crowded ones cut apart, each with its place."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -142,29 +142,33 @@ def _cut_apart(sheet: Sheet, row: Sequence[Label], centres: Sequence[float]) -> 
     # Where only some marks are labelled, a label is wider than the space between marks.
     if sum(map(len, held)) < 0.9 * len(centres):
         return list(row)
-    labels = []
-    for label, inside in zip(row, held, strict=True):
-        ink = sheet.ink[window(label.box)] > STRONG
-        gaps = [label.box.left + (start + end) / 2 for start, end in runs(~ink.any(axis=0))]
-        if len(inside) < 2 or not gaps:
-            labels.append(label)
-            continue
-        widths = np.array([end - start for start, end in runs(~ink.any(axis=0))])
-        cuts = [gaps[int(np.argmin(np.abs(np.array(gaps) - (a + b) / 2) - widths))] for a, b in pairwise(inside)]
-        boxes = [
-            Box(left, label.box.top, right, label.box.bottom)
-            for left, right in pairwise([label.box.left, *cuts, label.box.right])
+    return [
+        piece
+        for label, inside in zip(row, held, strict=True)
+        for piece in (_pieces(sheet, label, inside) if inside[1:] else [label])
+    ]
+
+
+def _pieces(sheet: Sheet, label: Label, centres: Sequence[float]) -> list[Label]:
+    """One label for each centre, cut at the gaps between them; the label itself if they would not be centred."""
+    left, top, right, bottom = label.box
+    gaps = np.array(runs(~(sheet.ink[window(label.box)] > STRONG).any(axis=0))).reshape(-1, 2) + int(left)
+    if len(letters := label.text.replace(" ", "")) == len(centres) > 4:
+        return [
+            replace(label, text=letter, box=Box(x - label.size / 2, top, x + label.size / 2, bottom))
+            for letter, x in zip(letters, centres, strict=True)
         ]
-        tight = [
-            bounds(sheet.ink[window(box)] > STRONG).shifted(int(box.left), int(box.top))
-            for box in boxes
-            if box.width > 1
-        ]
-        centred = len(tight) == len(inside) and all(
-            abs(box.centre[0] - x) < 0.5 * sheet.unit for box, x in zip(tight, inside, strict=True)
-        )
-        labels += read_boxes(sheet, tight) if centred else [label]
-    return labels
+    if len(gaps) < len(centres) - 1:
+        return [label]
+    middles, widths = gaps.mean(axis=1), np.ptp(gaps, axis=1)
+    cuts = [middles[np.argmin(np.abs(middles - (a + b) / 2) - widths)] for a, b in pairwise(centres)]
+    boxes = [Box(int(start), top, int(end), bottom) for start, end in pairwise([left, *cuts, right])]
+    if any(
+        box.width < 2 or abs(box.centre[0] - x) > max(0.5 * sheet.unit, 0.1 * box.width)
+        for box, x in zip(boxes, centres, strict=True)
+    ):
+        return [label]
+    return read_boxes(sheet, [bounds(sheet.ink[window(box)] > STRONG).shifted(box.left, int(top)) for box in boxes])
 
 
 def _one_under_another(sheet: Sheet, plot: Box, row: Sequence[Label], labels: Sequence[Label]) -> list[list[Label]]:
@@ -190,14 +194,19 @@ def _places(groups: Sequence[Sequence[Label]], marks: Sequence[Sequence[float]],
     """Slanted labels either point at their marks or are centred under them: the marks tell which."""
     tips = np.array([np.mean([(line.tip or line.box).centre[0] for line in group]) for group in groups])
     centres = np.array([enclosing(line.box for line in group).centre[0] for group in groups])
-    pitch = min(np.diff(np.sort(tips)), default=np.inf)
+    slanted = any(line.tip for group in groups for line in group)
+    reach = min(0.4 * min(np.diff(np.sort(tips)), default=np.inf), unit * (2.5 if slanted else 0.6))
     best, least = tips, np.inf
-    for found in filter(len, marks):
+    for found in map(np.array, filter(len, marks)):
         for places in (tips, centres):
-            nearest = np.array(found)[np.abs(np.subtract.outer(found, places)).argmin(axis=0)]
-            misses = np.abs(nearest - places)
-            slanted = any(line.tip for group in groups for line in group)
-            close = misses < min(0.4 * pitch, unit * (2.5 if slanted else 0.6))
-            if close.mean() >= 0.7 and np.median(misses) < least - 2:
-                best, least = np.where(close, nearest, places + np.median(nearest - places)), np.median(misses)
+            shift = float(np.median(_nearest(found, places) - places))
+            nearest = _nearest(found, places + shift)
+            close = np.abs(nearest - places - shift) < reach
+            miss = abs(shift) + float(np.mean(np.abs(nearest - places - shift)[close])) if close.any() else np.inf
+            if close.mean() >= 0.7 and abs(shift) < reach and miss < least - 2:
+                best, least = np.where(close, nearest, places + shift), miss
     return best.tolist()
+
+
+def _nearest(marks: np.ndarray, places: np.ndarray) -> np.ndarray:
+    return marks[np.abs(np.subtract.outer(marks, places)).argmin(axis=0)]

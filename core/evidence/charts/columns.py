@@ -161,7 +161,8 @@ def _spans(pixels: np.ndarray, hidden: np.ndarray, lengths: np.ndarray, sheet: S
 
 def _steps(lengths: np.ndarray, hidden: np.ndarray, left: int, right: int, sheet: Sheet) -> list[Span]:
     """The level stretches of one piece of skyline, if it is a staircase; otherwise the piece as one bar."""
-    own = lengths[left:right]
+    # The stem of an error bar is a spike on the skyline.
+    own = ndimage.grey_opening(lengths[left:right], size=min(sheet.stroke + 3, (right - left) // 3 + 1))
     clear = ~hidden[np.minimum(own, len(hidden) - 1), np.arange(left, right)]
     levels = [(start, end + 1) for start, end in runs(np.abs(np.diff(own)) < 1)]
     levels = [(start, end) for start, end in levels if end - start > sheet.stroke and clear[start:end].all()]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 import numpy as np
 from scipy import ndimage
@@ -189,30 +190,41 @@ def _spans(
     sheet: Sheet, ink: np.ndarray, bottom: float, stretches: Sequence[Stretch], row: Sequence[Label], left: float
 ) -> list[tuple[float, float]]:
     """The left and right of the plot, and of any further panels that share its axis."""
-    if stretches and stretches[0][1] - stretches[0][0] > SHORTEST_RULE * sheet.unit:
-        start, end = stretches[0]
-        above = ink[max(int(bottom) - 2 * sheet.stroke, 0), start:end]
-        held = sum(start - sheet.unit < label.x < end + sheet.unit for label in row)
-        # The foot of a bar is no baseline: a line has open plot above some of it.
-        further = [run for run in stretches[1:] if run[1] - run[0] > SHORTEST_RULE * sheet.unit]
-        goes_on = not further and held < len(_chain(row, sheet.unit)) / 2
-        if (
-            np.mean(above < STRONG / 2) > 0.08
-            and not goes_on
-            and (held > 1 or held == len(row) or end - start > sheet.width / 2)
-        ):
-            twins = [run for run in further if 0.8 < (run[1] - run[0]) / (end - left) < 1.25]
-            shared = [run for run in twins if held > 1 and not _has_own_axis(sheet, run[0], bottom)]
-            for run in further if not twins else ():
-                # Text or a pale bar may interrupt the line.
-                end = run[1] if run[0] - end < 2 * sheet.unit and not _has_own_axis(sheet, run[0], bottom) else end
-            return [(start if start < left - 2 * sheet.unit else left, end), *shared]
-    if not row:
+    unit, chain = sheet.unit, _chain(row, sheet.unit)
+    lines = [run for run in stretches if run[1] - run[0] > SHORTEST_RULE * unit]
+    # The foot of a bar is no baseline: a line has open plot above some of it.
+    if (
+        lines
+        and lines[0] == stretches[0]
+        and np.mean(ink[max(int(bottom) - 2 * sheet.stroke, 0), slice(*lines[0])] < STRONG / 2) > 0.08
+    ):
+        (start, end), further = (
+            lines[0],
+            list(takewhile(lambda run: not _has_own_axis(sheet, run[0], bottom), lines[1:])),
+        )
+        start = start if start < left - 2 * unit else left
+        if further and all(_is_panel(run, (start, end), row) for run in further):
+            return [(start, end), *further]
+        for run in further:
+            end = run[1] if run[0] - end < 3 * unit else end
+        held = sum(label.box.width for label in chain if label.x < end + unit)
+        if len(further) < len(lines) - 1 or held >= 0.6 * sum(label.box.width for label in chain):
+            return [(start, end)]
+    if not chain or not stretches:
         return []
-    first, last = row[0], (chain := _chain(row, sheet.unit))[-1]
-    pitch = (last.x - first.x) / max(len(chain) - 1, 1)
-    right = max([last.x + pitch / 2, *(end for start, end in stretches if start < last.box.right)])
-    return [(left, min(right, sheet.width))] if stretches and right > left + SHORTEST_RULE * sheet.unit else []
+    pitch = (chain[-1].x - chain[0].x) / max(len(chain) - 1, 1)
+    right = max([chain[-1].x + pitch / 2, *(end for start, end in stretches if start < chain[-1].box.right)])
+    return [(left, min(right, sheet.width))] if right > left + SHORTEST_RULE * unit else []
+
+
+def _is_panel(line: Stretch, first: tuple[float, float], row: Sequence[Label]) -> bool:
+    """Whether a further stretch of baseline is a panel like the first, rather than the rest of a broken line."""
+    labels = [[label.x for label in row if start - 5 <= label.x <= end + 5] for start, end in (first, line)]
+    return (
+        0.85 < (line[1] - line[0]) / (first[1] - first[0]) < 1.18
+        and min(map(len, labels)) > 1
+        and sum(map(len, labels)) > 0.4 * len(row)
+    )
 
 
 def _chain(row: Sequence[Label], unit: float) -> Sequence[Label]:

@@ -59,6 +59,13 @@ def isolate(frame: Frame, legend: Sequence[Entry]) -> Marks:
         margin[window(plot, -2)] = False
         pixels[margin] = paper
     strokes = [entry.stroke for entry in legend]
+    texts = [
+        label.box
+        for label in sheet.labels
+        if label.is_writing or label in frame.scale.ticks or not grown(plot, 2).contains(*label.box.centre)
+    ]
+    for box in texts:
+        _erase_text(pixels, paper, box)
     # Twice, because a grid line that lies against a spine shows only once that is gone.
     for view, box in 2 * [
         (pixels, plot),
@@ -66,9 +73,9 @@ def isolate(frame: Frame, legend: Sequence[Entry]) -> Marks:
     ]:
         _erase_rules(view, paper, box, sheet.stroke, strokes)
     _erase_legend(sheet, pixels, paper, legend)
-    for label in sheet.labels:
-        if label.is_writing or label in frame.scale.ticks or not grown(plot, 2).contains(*label.box.centre):
-            _erase_text(pixels, paper, label.box)
+    # Letters that touched a grid line stand free now.
+    for box in texts:
+        _erase_text(pixels, paper, box)
     _erase_ticks(sheet, pixels, paper, plot)
     return Marks(pixels, paper)
 
@@ -185,6 +192,8 @@ def _erase_text(pixels: np.ndarray, paper: np.ndarray, box: Box) -> None:
     if min(crop.shape[:2]) < 3:
         return
     ink = contrast(crop, paper)
+    if ink.max() <= VISIBLE:
+        return
     numbers, stats = components(ink > max(VISIBLE, 0.3 * ink.max()))
     leads_out = (stats[:, :2] == 0).any(axis=1) | (stats[:, 2:4] == crop.shape[1::-1]).any(axis=1)
     kept = dilated(chosen(numbers, leads_out), 3, 3)
