@@ -22,6 +22,8 @@ LEADING_TOLERANCE = 1.15
 INDENT_EMS = 4
 # In lines of prose: how far from a paragraph its heading stands.
 HEADING_GAP = 1.1
+# In ems, with a fraction or the limits of a sum.
+EQUATION_HEIGHT = 3
 EQUATION_NUMBER = re.compile(r"\([A-Z]?\.?\d+(\.\d+)?[a-z]?\)$")
 
 
@@ -151,7 +153,8 @@ def _is_wrapped(upper: Line, lower: Line, body: Body) -> bool:
 def _is_equation(line: Line, number: Line, body: Body) -> bool:
     """Whether a line lies level with an equation's number, in the same column."""
     right = number.box.right if _near(number.box.right, body.rights) else number.box.left + body.width
-    return abs(line.baseline - number.baseline) < 1.5 * body.size and right - body.width < line.box.centre[0] < right
+    is_level = line.turn == number.turn and abs(line.baseline - number.baseline) < EQUATION_HEIGHT * body.size / 2
+    return is_level and right - body.width < line.box.centre[0] < right
 
 
 def _heads(line: Line, paragraph: Line, lines: Sequence[Line], body: Body) -> bool:

@@ -60,22 +60,22 @@ def caption_heads(pages: Sequence[Page], body: Body) -> dict[Line, Label]:
 
 def _opens_caption(line: Line, label: Label, page: Page, body: Body) -> bool:
     titled = label.mark or not label.rest or TITLE.match(label.rest) or CONTINUED.match(label.rest)
-    if not titled or LEADER.search(label.rest):
+    if not titled or LEADER.search(label.rest) or is_pointer(line):
         return False
-    for other in page.lines:
-        if other.turn == line.turn and same_size(other.size, line.size) and other is not line:
-            if same_row(other, line) and 0 < line.box.left - other.box.right < SPACE * line.size and not label.mark:
-                return False
-            if _leads_into(other, line, body):
-                return False
-    return True
+    place = page.lines.index(line)
+    for before in page.lines[place - 1 : place]:
+        if same_row(before, line) and 0 < line.box.left - before.box.right < SPACE * line.size and not label.mark:
+            return False
+    return not any(_leads_into(other, line, body) for other in page.lines)
 
 
 def _leads_into(upper: Line, line: Line, body: Body) -> bool:
     """Whether the line only carries on the sentence above it."""
     leading = LEADING_TOLERANCE * (body.leading if body.sets(line) else 1.2 * line.size)
     return (
-        line.size / 2 < line.baseline - upper.baseline < leading
+        upper.turn == line.turn
+        and same_size(upper.size, line.size)
+        and line.size / 2 < line.baseline - upper.baseline < leading
         and upper.font.name in (line.first_font.name, line.font.name)
         and abs(upper.box.left - line.box.left) < INDENT_EMS * line.size
         and upper.box.width > 0.8 * line.box.width
@@ -86,7 +86,16 @@ def _leads_into(upper: Line, line: Line, body: Body) -> bool:
 
 def is_pointer(line: Line) -> bool:
     """Whether a line says only "Continued on next page", or the like."""
-    return not POINTER.sub("", line.text).strip("( ") or (len(line.words) == 1 and bool(CONTINUED.match(line.text)))
+    label = leading_label(line.text)
+    if label:
+        return bool(re.fullmatch(r"\W*continued on (the )?next page\W*", label.rest, re.I))
+    return bool(POINTER.fullmatch(line.text) or (len(line.words) == 1 and CONTINUED.match(line.text)))
+
+
+def whole_words(pages: Sequence[Page]) -> set[str]:
+    """The paper's words in lower case, less those that the end of a line broke in two."""
+    text = "\n".join(line.text for page in pages for line in page.lines).lower()
+    return {word for word in re.findall(r"\w+(?:-\n?\w+)*", text) if "\n" not in word}
 
 
 def caption_text(lines: Sequence[Line], vocabulary: Container[str]) -> str:

@@ -1,5 +1,6 @@
 """Opens PDFs and renders their pages. Every PDFium call runs inside `Document.page`, under one lock."""
 
+import math
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -20,6 +21,10 @@ _LOCK = threading.Lock()
 SIGNATURE = b"%PDF-"
 # Viewers accept this much stray matter before the signature.
 SIGNATURE_WITHIN = 1024
+# A watermark is text of at least this many points that runs at least this many degrees off level and upright.
+WATERMARK_SIZE, WATERMARK_SLANT = 24, 15
+# A form with more objects than this is a figure, and not worth searching for one.
+WATERMARK_OBJECTS = 20
 
 
 def is_pdf(path: Path) -> bool:
@@ -82,6 +87,7 @@ class Document:
         with self.page(index) as page:
             width, height = page.get_size()[:: -1 if turn % 2 else 1]
             margins = (box.left, height - box.bottom, width - box.right, box.top)
+            _hide_watermarks(page)
             # Annotations are the frames of links and a reader's highlights, and no part of an exhibit.
             with closing(page.render(scale, 90 * turn, margins, draw_annots=False)) as bitmap:
                 return bitmap.to_pil().copy()
@@ -91,3 +97,16 @@ class Document:
         with self.page(index) as page:
             images = [Box(*image.get_bounds()) for image in page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE])]
             return sum(box.width * box.height for box in images) > page.get_width() * page.get_height() / 2
+
+
+def _hide_watermarks(page: pdfium.PdfPage, form: pdfium.PdfObject | None = None) -> None:
+    """Only the page in memory changes."""
+    for item in page.get_objects([pdfium.raw.FPDF_PAGEOBJ_TEXT, pdfium.raw.FPDF_PAGEOBJ_FORM], max_depth=1, form=form):
+        if isinstance(item, pdfium.PdfTextObj):
+            matrix = item.get_matrix().multiply(form.get_matrix()) if form else item.get_matrix()
+            slant = math.degrees(math.atan2(matrix.b, matrix.a)) % 90
+            size = item.get_font_size() * math.hypot(matrix.a, matrix.b)
+            if size >= WATERMARK_SIZE and WATERMARK_SLANT < slant < 90 - WATERMARK_SLANT:
+                pdfium.raw.FPDFPageObj_SetIsActive(item, False)
+        elif not form and pdfium.raw.FPDFFormObj_CountObjects(item) <= WATERMARK_OBJECTS:
+            _hide_watermarks(page, item)

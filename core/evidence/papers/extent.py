@@ -122,11 +122,12 @@ def _is_set_alike(block: Sequence[Line], row: Sequence[Line]) -> bool:
     """Whether a row looks like more of this caption, and not like the head of a table or a section."""
     box, below = _box(block), _box(row)
     em = max(line.size for line in block)
-    starts = [word.box.left for line in block[:2] for word in line.words[:LABEL_WORDS]] + [block[-1].box.left]
+    last = _box([line for line in block if same_row(line, block[-1])])
+    hanging = [word.box.left for line in block for word in line.words][:LABEL_WORDS] if last == box else []
     aligned = (
-        any(abs(below.left - start) < em / 2 for start in starts)
-        or abs(below.centre[0] - box.centre[0]) < em
-        or 0 <= box.left - below.left < TAB * em
+        any(abs(below.left - start) < em / 2 for start in [last.left, *hanging])
+        or abs(below.centre[0] - last.centre[0]) < em
+        or 0 <= last.left - below.left < TAB * em
     )
     justified = abs(below.right - box.right) < em / 4
     spaces = (gap_across(first.box, second.box) for first, second in pairwise(row))

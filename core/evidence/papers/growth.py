@@ -5,54 +5,34 @@ no prose, caption or other region. Regions grow together, so two that meet part 
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
 
 from core.evidence.geometry import Box, enclosing
 from core.evidence.papers.boxes import padded
+from core.evidence.papers.layout import Anchor, Layout
 from core.evidence.papers.trimming import FLOAT_GAP, trimmed
 
 Side = Literal["above", "below", "left", "right"]
 UPRIGHT = ("above", "below")
 
-# In ems of the running text: from the caption to the first piece, since a picture may have a wide white border,
-# and from the region to the next.
-FIRST_REACH, REACH = 12, 6
+# In ems of the running text. The first piece may lie further off, since a picture may have a wide white border,
+# and so may a panel to the side.
+REACH, FAR_REACH = 6, 12
 # Added to the distance of what lies off to the side, which then waits until all that is in line has been taken.
 ASIDE = 100
+# With this share of its distance from the caption, which settles a panel that stands between two figures.
+CAPTION_PULL = 0.25
 # Boxes that overlap by less than this many points only touch.
 TOUCH = 1.5
-
-
-class Anchor(NamedTuple):
-    """The place and kind of a caption."""
-
-    box: Box
-    kind: str
-
-
-@dataclass(frozen=True)
-class Layout:
-    """A page, turned so that its captions read from left to right."""
-
-    graphics: Sequence[Box]
-    text: Sequence[Box]
-    """The lines that may belong to an exhibit."""
-    barriers: Sequence[Box]
-    """Prose and captions."""
-    sentences: Sequence[Box]
-    """Long lines of any size. Under a table they are its notes; beside it, an abstract or references."""
-    gutters: Sequence[tuple[float, float]]
-    """The left edge of a column, and the middle of the space to its right."""
-    em: float
 
 
 class _Region:
     def __init__(self, anchor: Anchor, side: Side, pieces: np.ndarray, layout: Layout) -> None:
         self.caption, self.side, self.pieces, self.em = anchor.box, side, pieces, layout.em
         self.box: Box | None = None
+        self.in_line = np.zeros(len(pieces), dtype=bool)
         left, top, right, bottom = pieces.T
         self.open = {
             "above": bottom <= anchor.box.top + layout.em / 2,
@@ -73,14 +53,14 @@ class _Region:
         distance = np.maximum(across, down)
         from_caption = self._gaps(self.caption)
         if self.side in UPRIGHT:
-            in_line = (across < 0) | (from_caption[0] < 0)
-            distance = np.where(in_line, down, distance)
+            self.in_line = (across < 0) | (from_caption[0] < 0)
+            distance = np.where(self.in_line, down, distance)
         else:
-            in_line = (down < FLOAT_GAP) | (from_caption[1] < 0)
-        self.in_line = in_line
+            self.in_line = (down < FLOAT_GAP) | (from_caption[1] < 0)
+        within_reach = self.open & (distance < np.where(self.in_line & bool(self.box), REACH, FAR_REACH))
+        distance += ~self.in_line * (ASIDE + CAPTION_PULL * from_caption[0])
         # Every region gets its first piece before any gets a second.
-        within_reach = self.open & (distance < (REACH if self.box else FIRST_REACH))
-        return np.where(within_reach, distance + ASIDE * ~in_line - (0 if self.box else 2 * ASIDE), np.inf)
+        return np.where(within_reach, distance - 2 * ASIDE * (not self.box), np.inf)
 
     def strays(self, piece: Box, is_text: bool) -> bool:
         """Whether the piece would take the region across a gutter. A drawing that lies over one may."""
@@ -99,6 +79,7 @@ class _Region:
 def grow(starts: Sequence[tuple[Anchor, Side]], layout: Layout) -> list[Box | None]:
     """The region on the given side of each caption, or None where nothing of an exhibit's size is there."""
     pieces, barriers = _array([*layout.graphics, *layout.text]), _array(layout.barriers)
+    sentences = _array(layout.sentences)
     regions = [_Region(anchor, side, pieces, layout) for anchor, side in starts]
     distances = np.array([region.distances() for region in regions])
     while np.isfinite(distances).any():
@@ -111,18 +92,14 @@ def grow(starts: Sequence[tuple[Anchor, Side]], layout: Layout) -> list[Box | No
             continue
         if not region.box and _covered(_bridge(piece, region.caption), barriers):
             continue
-        if is_aside or region.side not in UPRIGHT:
-            sentences = _array(layout.sentences)
-            if _covered(box, sentences) > (_covered(region.box, sentences) if region.box else 0):
-                continue
+        had = _covered(region.box, sentences) if region.box else 0
+        if (is_aside or region.side not in UPRIGHT) and _covered(box, sentences) > had:
+            continue
         if region.strays(piece, is_text=bool(index >= len(layout.graphics))):
             continue
         region.take(box)
         distances[row] = region.distances()
-    return [
-        region.box and trimmed(region.box, anchor.box, anchor.kind, layout.graphics, layout.text, layout.em)
-        for region, (anchor, _) in zip(regions, starts, strict=True)
-    ]
+    return [region.box and trimmed(region.box, start[0], layout) for region, start in zip(regions, starts, strict=True)]
 
 
 def _array(boxes: Sequence[Box]) -> np.ndarray:

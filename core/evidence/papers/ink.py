@@ -16,8 +16,8 @@ from core.evidence.papers.text import Line, Page
 RESOLUTION = 1250
 # Grey levels from the paper's own. Pale shading counts, and the ripples of JPEG do not.
 CONTRAST = 10
-# A blot that lies mostly within the boxes of text is that text, unless it is longer, in points, than any word.
-TEXT_SHARE, LONGEST_WORD = 0.6, 100
+# A blot that lies mostly within the boxes of text is that text, unless one row of it holds this many points of ink.
+TEXT_SHARE, LONG_STROKE = 0.6, 100
 # In points. Text larger than this is a watermark or a logo.
 LARGEST_TEXT = 36
 # Wider than the strokes of letters.
@@ -113,15 +113,17 @@ class Ink:
         count, labels, stats, _ = cv2.connectedComponentsWithStats(marks.view(np.uint8))
         points = max(self._page.size) / RESOLUTION
         in_text = np.bincount(labels[self._text], minlength=count) / stats[:, cv2.CC_STAT_AREA].clip(1)
-        is_drawn = (in_text < TEXT_SHARE) | (stats[:, cv2.CC_STAT_WIDTH] * points > LONGEST_WORD)
         clear = ndimage.find_objects(np.where(self._text, 0, labels), count)
         boxes = {}
-        for label in np.flatnonzero(is_drawn[1:]) + 1:
-            left, top, width, height = stats[label, :4].tolist()
+        for label, (left, top, width, height, _) in enumerate(stats.tolist()[1:], start=1):
+            own = labels[top : top + height, left : left + width]
+            has_stroke = width * points > LONG_STROKE and (own == label).sum(axis=1).max() * points > LONG_STROKE
+            if in_text[label] >= TEXT_SHARE and not has_stroke:
+                continue
             box = Box(left, top, left + width, top + height).scaled(points)
             # Without the letters that touch it, a rule is as thin as it was drawn.
             if rows := clear[label - 1] and clear[label - 1][0]:
                 bare = box._replace(top=rows.start * points, bottom=rows.stop * points)
                 box = bare if is_rule(bare) else box
-            boxes[int(label)] = box
+            boxes[label] = box
         return labels, boxes

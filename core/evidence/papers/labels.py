@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 # "3", "3.1", "S2", "A.1", "B-2", "IV", or the lone letter of an appendix.
-NUMBER = r"(?:[A-Z]{1,2}[.-]?)?\d{1,3}(?:\.\d{1,2})?(?!\d)|[IVXL]{1,7}\b|[A-Z]\b"
+NUMBER = r"(?:[A-Z]{1,2}[.-]?)?\d{1,3}(?:\.\d{1,2})?(?!\d)|\b[IVXL]{1,7}\b|\b[A-Z]\b"
 SERIES = r"(?P<series>supp(?:l(?:ementa(?:ry|l))?)?\.?|supporting|extended\s+data|appendix)\s+"
 # Some journals space the letters of a label out.
 _FIGURE, _TABLE = " ?".join("figure") + r"|fig\.?", " ?".join("table") + r"|tab\.?"

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from itertools import pairwise
 
 from core.evidence.geometry import Box
@@ -12,22 +12,19 @@ from core.evidence.papers.boxes import turned, turned_size
 from core.evidence.papers.labels import leading_label
 from core.evidence.papers.text import Line, Page
 
+Placed = tuple[Page, Line]
+
 # Running heads lie in this share of the page at its top or bottom, on this share of the pages: left and right differ.
 MARGIN_SHARE, REPEAT_SHARE = 0.16, 0.3
 INTEGER = re.compile("[0-9]{1,6}")
-# A ruler of line numbers counts up at least this often on some page.
-RULER_STEPS = 8
+# A ruler of line numbers counts up at least this often, by no more than this at a time.
+RULER_STEPS, RULER_STRIDE = 8, 5
 
 
 def running_strips(pages: Sequence[Page], body: Body) -> list[list[Box]]:
     """For each page, unturned, the strips from its edges to its running heads, feet and page number."""
-    repeats: dict[tuple[str, int], list[tuple[Page, Line]]] = defaultdict(list)
-    for page in pages:
-        for line in page.lines:
-            if key := _running_key(page, line):
-                repeats[key].append((page, line))
-    least = max(2, REPEAT_SHARE * len(pages))
-    running = {place for found in repeats.values() if len({page for page, _ in found}) >= least for place in found}
+    outer = [(page, line) for page in pages for line in page.lines if _is_outer(page, line, body)]
+    running = _repeated(outer, _wording, REPEAT_SHARE * len(pages))
     # Floats at the tops of pages repeat words too, but they keep to the area of the text.
     baselines = [
         line.baseline
@@ -37,9 +34,16 @@ def running_strips(pages: Sequence[Page], body: Body) -> list[list[Box]]:
     ]
     top, bottom = min(baselines, default=math.inf) - body.size, max(baselines, default=0) + body.size
 
+    if baselines:
+        # A head that names the current section keeps only its place.
+        heads = [
+            (page, line) for page, line in outer if not top < line.baseline < bottom and not body.fills_column(line)
+        ]
+        running |= _repeated(heads, lambda _, line: _level(line), max(3, 2 * REPEAT_SHARE * len(pages)))
+
     strips: list[list[Box]] = [[] for _ in pages]
     for page, line in running:
-        if line.turn == body.turn and not top < line.baseline < bottom:
+        if not top < line.baseline < bottom:
             frame = page.frame(line.turn)
             at_top = line.baseline < frame.height / 2
             strip = frame._replace(bottom=line.box.bottom) if at_top else frame._replace(top=line.box.top)
@@ -47,15 +51,29 @@ def running_strips(pages: Sequence[Page], body: Body) -> list[list[Box]]:
     return strips
 
 
-def _running_key(page: Page, line: Line) -> tuple[str, int] | None:
-    """What a line would share with its repeats on other pages, if it lies where running heads do."""
-    height = page.frame(line.turn).height
-    if MARGIN_SHARE * height < line.baseline < (1 - MARGIN_SHARE) * height or leading_label(line.text):
-        return None
-    place = round(line.baseline / EDGE_TOLERANCE)
+def _is_outer(page: Page, line: Line, body: Body) -> bool:
+    """Whether a line lies where running heads do."""
+    depth = line.baseline / page.frame(line.turn).height
+    return line.turn == body.turn and min(depth, 1 - depth) < MARGIN_SHARE and not leading_label(line.text)
+
+
+def _repeated(lines: Sequence[Placed], key: Callable[[Page, Line], Hashable], least_pages: float) -> set[Placed]:
+    groups: dict[Hashable, list[Placed]] = defaultdict(list)
+    for page, line in lines:
+        groups[key(page, line)].append((page, line))
+    common = (group for group in groups.values() if len({page for page, _ in group}) >= max(2, least_pages))
+    return {placed for group in common for placed in group}
+
+
+def _level(line: Line) -> int:
+    return round(line.baseline / EDGE_TOLERANCE)
+
+
+def _wording(page: Page, line: Line) -> Hashable:
+    """What a running line shares with its repeats: its words, or a number that keeps step with the pages."""
     if INTEGER.fullmatch(line.text):
-        return str(int(line.text) - page.index), place
-    return (re.sub(r"\d+", "", line.text), place) if any(map(str.isalpha, line.text)) else None
+        return int(line.text) - page.index, _level(line)
+    return (re.sub(r"\d+", "", line.text), _level(line)) if any(map(str.isalpha, line.text)) else line
 
 
 def line_numbers(pages: Sequence[Page], body: Body) -> set[Line]:
@@ -69,6 +87,6 @@ def line_numbers(pages: Sequence[Page], body: Body) -> set[Line]:
     return {
         line
         for ruler in rulers.values()
-        if sum(0 < int(lower.text) - int(upper.text) <= 5 for upper, lower in pairwise(ruler)) >= RULER_STEPS
+        if sum(0 < int(lower.text) - int(upper.text) <= RULER_STRIDE for upper, lower in pairwise(ruler)) >= RULER_STEPS
         for line in ruler
     }

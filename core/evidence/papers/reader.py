@@ -1,6 +1,5 @@
 """Reads the numbered figures and tables of a paper."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
@@ -8,10 +7,11 @@ from pathlib import Path
 
 from core import limits
 from core.errors import InputError
-from core.evidence.papers.captions import Caption, caption_text, continuation
+from core.evidence.papers.captions import Caption, caption_text, continuation, whole_words
 from core.evidence.papers.crops import draw
 from core.evidence.papers.document import Document, is_pdf, pdf_bytes
-from core.evidence.papers.sheet import Paper, Part, Sheet
+from core.evidence.papers.paper import Paper
+from core.evidence.papers.sheet import Part, Sheet
 from core.evidence.papers.text import Page, read_page
 from core.evidence.papers.types import Exhibit
 
@@ -41,8 +41,7 @@ def read_paper(path: Path) -> list[Exhibit]:
             raise InputError(f"{path.name} is a scan with no captions in a text layer; give its figures as images.")
         if not has_text:
             raise InputError(f"{path.name} has no text layer to find captions in; give its figures as images.")
-    words = (word for page in pages for line in page.lines for word in re.findall(r"\w+(?:-\w+)*", line.text.lower()))
-    vocabulary = set(words)
+    vocabulary = whole_words(pages)
     return [_exhibit(draft, vocabulary, data, path.name) for draft in drafts]
 
 
@@ -63,7 +62,7 @@ def _drafts(document: Document, pages: Sequence[Page]) -> list[_Draft]:
     drafts: list[_Draft] = []
     for page in pages:
         for turn in sorted({line.turn for line in page.lines if line in paper.heads}):
-            for caption, part in _in_reading_order(sheet(page.index, turn).parts):
+            for caption, part in sheet(page.index, turn).parts.items():
                 if caption.label.kind == "other":
                     continue
                 draft = _gather(drafts, caption, part, page.index)
@@ -81,16 +80,6 @@ def _drafts(document: Document, pages: Sequence[Page]) -> list[_Draft]:
                 draft.parts.append(plate)
                 taken.add(index)
     return sorted((draft for draft in drafts if draft.parts), key=lambda draft: draft.parts[0].page)
-
-
-def _in_reading_order(parts: dict[Caption, Part | None]) -> list[tuple[Caption, Part | None]]:
-    """Down the left column, then down the right. What spans both counts as left."""
-
-    def place(item: tuple[Caption, Part | None]) -> tuple[bool, float]:
-        caption, part = item
-        return bool(part and part.box.left > 0.48 * part.frame.width), caption.box.top
-
-    return sorted(parts.items(), key=place)
 
 
 def _gather(drafts: list[_Draft], caption: Caption, part: Part | None, page: int) -> _Draft:

@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
 from core.evidence.geometry import Box
 from core.evidence.papers.boxes import gap, gap_across, gap_down, inside
-from core.evidence.papers.growth import UPRIGHT, Anchor, Layout, Side, grow
+from core.evidence.papers.growth import UPRIGHT, Side, grow
 from core.evidence.papers.ink import is_rule
+from core.evidence.papers.layout import Anchor, Layout
 
 # Costs are distances, in ems of the running text.
 # How much further off an exhibit seems on each side of its caption. Figures are nearly always above theirs.
@@ -18,9 +20,9 @@ HANDICAP: dict[str, dict[Side, float]] = {
     "other": {"above": 2, "below": 0},
 }
 # The same for a place that another caption has taken: a table may sit on a figure, but like rarely faces like.
-SHARED_WITH_OTHER_KIND, SHARED_WITH_SAME_KIND = 2, 8
+SHARED_WITH_OTHER_KIND, SHARED_WITH_SAME_KIND = 2, 15
 # Two captions that could part a place only at a gap this narrow would tear one exhibit in two.
-TEAR, TORN = 0.6, 20
+TEAR, TORN = 0.6, 25
 # And the cost of a place with nothing drawn in it. To a figure, rules are nothing.
 TEXT_ONLY = 6
 
@@ -37,8 +39,12 @@ def find_regions(anchors: Sequence[Anchor], layout: Layout) -> list[Box | None]:
         [option for side in HANDICAP[anchor.kind] if (option := _option(anchor, side, layout))] for anchor in anchors
     ]
     sides = _settle(anchors, options, layout)
-    found = grow([(anchors[index], side) for index, side in sides.items()], layout)
-    regions = dict(zip(sides, found, strict=True))
+    starts = {index: (anchors[index], side) for index, side in sides.items()}
+    regions = dict(zip(starts, grow(list(starts.values()), layout), strict=True))
+    # What one region took and then shed may be its neighbour's, so each grows once more within the room left to it.
+    for index, start in starts.items():
+        if others := [box for other, box in regions.items() if box and other != index]:
+            regions[index] = grow([start], replace(layout, barriers=[*layout.barriers, *others]))[0] or regions[index]
     return [regions.get(index) for index in range(len(anchors))]
 
 
@@ -53,7 +59,7 @@ def _option(anchor: Anchor, side: Side, layout: Layout) -> _Option | None:
     matter = [piece for piece in graphics + text if not is_rule(piece)]
     if not matter or (not graphics and len(text) < 3):
         return None
-    is_table = anchor.kind == "table"
+    is_table = anchor.kind != "figure"
     distances = [min(gap(piece, anchor.box) for piece in pieces) for pieces in (matter, graphics + text)]
     distance = (sum(distances) / 2 if is_table else distances[0]) / layout.em
     is_drawn = any(is_table or not is_rule(piece) for piece in graphics)
@@ -79,6 +85,8 @@ def _settle(anchors: Sequence[Anchor], options: Sequence[Sequence[_Option]], lay
         own, theirs = grow([(anchors[index], option.side), (anchors[other], taken.side)], layout)
         if not (own and theirs) or gap(own, theirs) < TEAR * layout.em:
             return TORN
+        if (option.side in UPRIGHT) != (taken.side in UPRIGHT):
+            return 0
         return SHARED_WITH_SAME_KIND if anchors[other].kind == anchors[index].kind else SHARED_WITH_OTHER_KIND
 
     def ranked(index: int) -> list[_Option]:

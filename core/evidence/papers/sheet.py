@@ -5,19 +5,17 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from core.evidence.geometry import Box, Word, enclosing
-from core.evidence.papers.body import is_wordy, learn_body, prose_lines
+from core.evidence.papers.body import is_wordy, prose_lines
 from core.evidence.papers.boxes import gap, gap_across, gap_down, padded, turned, turned_size
-from core.evidence.papers.captions import Caption, caption_heads, is_pointer
-from core.evidence.papers.document import Document
+from core.evidence.papers.captions import Caption, is_pointer
 from core.evidence.papers.extent import Surroundings
-from core.evidence.papers.growth import Anchor, Layout, grow
-from core.evidence.papers.ink import Ink, is_rule, learn_stationery
-from core.evidence.papers.margins import line_numbers, running_strips
+from core.evidence.papers.growth import grow
+from core.evidence.papers.ink import Ink, is_rule
+from core.evidence.papers.layout import Anchor, Layout
+from core.evidence.papers.paper import Paper
 from core.evidence.papers.regions import find_regions
-from core.evidence.papers.text import Page
+from core.evidence.papers.text import DESCENT, Page
 
-# A page of running text has this many full lines, and a few such pages show what every page has in common.
-PROSE_PAGE_LINES, STATIONERY_PAGES = 10, 5
 # In ems: a rule this near a running head belongs to it, and one this near a paragraph boxes it in.
 HEAD_RULE_GAP, CELL_PADDING = 0.9, 0.75
 # In ems: the parts of one table differ in width by no more than this.
@@ -43,21 +41,6 @@ class Part:
     """Whether the words are what is printed, and not a few notes around a bitmap or the OCR layer of a scan."""
 
 
-class Paper:
-    """What holds for all the pages of a paper."""
-
-    def __init__(self, document: Document, pages: Sequence[Page]) -> None:
-        self.document, self.pages = document, pages
-        self.body = learn_body(pages)
-        self.heads = caption_heads(pages, self.body)
-        self.strips = running_strips(pages, self.body)
-        self.line_numbers = line_numbers(pages, self.body)
-        # The first page has a design of its own.
-        prose = [page for page in pages[1:] if sum(map(self.body.fills_column, page.lines)) >= PROSE_PAGE_LINES]
-        prose.sort(key=lambda page: sum(line in self.heads for line in page.lines))
-        self.stationery = learn_stationery(document, prose[:STATIONERY_PAGES])
-
-
 class Sheet:
     def __init__(self, paper: Paper, page: Page, turn: int) -> None:
         self._page, self._turn, self._frame, self._em = page, turn, page.frame(turn), paper.body.size
@@ -77,7 +60,7 @@ class Sheet:
         self._captions = [Caption(paper.heads[head], text.caption_from(head)) for head in heads]
         captions = [caption.box for caption in self._captions]
         ink.cut_around(captions)
-        around = [padded(box, 1) for box in captions]
+        around = [_own_marks(caption) for caption in self._captions]
         graphics = [box for box in ink.graphics if not (self._in_margin(box, strips) or _within(box, around))]
         lines = {line: box for line, box in lines.items() if not (_within(box, captions) or is_pointer(line))}
 
@@ -90,15 +73,34 @@ class Sheet:
             text=list(self._lines.values()),
             barriers=[lines[line] for line in prose] + captions,
             sentences=[lines[line] for line in free if is_wordy(line) and line.box.width > paper.body.width / 2],
+            lettering=[box for line, box in self._lines.items() if line.font.name not in paper.fonts],
+            display=[
+                box
+                for line, box in self._lines.items()
+                if line.font.name in paper.fonts and line.size > self._em and not paper.body.sets(line)
+            ],
             gutters=paper.body.gutters if turn == paper.body.turn else (),
             em=self._em,
         )
 
     @cached_property
     def parts(self) -> dict[Caption, Part | None]:
+        """In reading order: down each column in turn. What spans the columns counts as the first's."""
         anchors = [Anchor(caption.box, caption.label.kind) for caption in self._captions]
-        regions = find_regions(anchors, self._layout)
-        return {caption: box and self._part(box) for caption, box in zip(self._captions, regions, strict=True)}
+        found = list(zip(self._captions, find_regions(anchors, self._layout), strict=True))
+
+        def column(box: Box) -> int:
+            return sum(middle < box.left for _, middle in self._layout.gutters)
+
+        def place(item: tuple[Caption, Box | None]) -> tuple[int, float, float]:
+            box = enclosing([item[0].box, item[1] or item[0].box])
+            # Exhibits that stand side by side seldom start at quite the same height.
+            level = [
+                other.top for _, other in found if other and gap_down(other, box) < 0 and column(other) == column(box)
+            ]
+            return column(box), min(level, default=box.top), box.left
+
+        return {caption: box and self._part(box) for caption, box in sorted(found, key=place)}
 
     def ends_with(self, part: Part) -> bool:
         """Whether the part runs to the foot of the page."""
@@ -156,6 +158,12 @@ class Sheet:
                     padding = max(gap_down(enclosing(inside), rule) for rule in (upper, lower))
                     rows += [row] if padding < CELL_PADDING * self._em else []
         return rows + [box for box in wide if box.height > 2 * self._em]
+
+
+def _own_marks(caption: Caption) -> Box:
+    """Where a mark is the caption's own. The top rule of a table may run through its descenders."""
+    box, em = caption.box, caption.lines[0].size
+    return box._replace(bottom=box.bottom - DESCENT * em)
 
 
 def _within(box: Box, areas: Sequence[Box]) -> bool:
