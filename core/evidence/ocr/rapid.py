@@ -53,14 +53,12 @@ class RapidEngine:
             return list(pool.map(self._read_line, crops))
 
     def _read_line(self, crop: Image.Image) -> tuple[str, float]:
-        if not (crop.width and crop.height):
-            return "", 0.0
         width = int(np.clip(round(crop.width * LINE_HEIGHT / crop.height), *LINE_WIDTHS))
         steps = _run(self._recogniser, crop, width, LINE_HEIGHT)[0]
         best = (steps * self._priors).argmax(axis=1)
         # CTC: a character is emitted where the best class changes to one that is not the blank.
         emitted = (best != 0) & (np.diff(best, prepend=0) != 0)
-        text = "".join(self._alphabet[best[emitted]]).strip()
+        text = "".join(self._alphabet[best[emitted]])
         return (text, float(steps[emitted, best[emitted]].mean())) if text else ("", 0.0)
 
 

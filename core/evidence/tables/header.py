@@ -8,27 +8,31 @@ MOST_HEADER_LINES = 8
 
 
 def count_header_lines(lines: list[Line], rules: Rules) -> int:
+    """The header runs until the columns have names, and then to the next long rule or to the first line of data."""
     width = max(occupied(block for line in lines for block in line)) + 1
     left, right = min(line[0].x for line in lines), max(line[-1].x for line in lines)
     named: set[int] = set()
-    unruled = 0
+    without_rule = 0
     for count, (line, below) in enumerate(pairwise(lines[: MOST_HEADER_LINES + 1]), 1):
-        if unruled and _holds_data(line):
+        if without_rule and _holds_data(line) and len(line) > 0.6 * width:
             break
         named |= occupied(block for block in line if len(block.columns) == 1 and len(line) > 1)
-        complete = len(named - {0}) >= 0.75 * (width - 1)
+        if len(named - {0}) < 0.75 * (width - 1):
+            continue
         between = rules.between(level(line), level(below))
-        ruled = sum(rule.width for rule in between) > 0.8 * (right - left) and any(r.left < left for r in between)
-        if complete and (ruled or (between and _holds_data(below))):
+        crosses_all = any(rule.left < left and right < rule.right for rule in between)
+        under_names = sum(rule.width for rule in between) > 0.7 * (right - left) and below[0].columns.start == 0
+        if crosses_all or under_names or (between and _holds_data(below)):
             return count
-        if complete and not unruled and (_holds_data(below) or len(below) == 1):
-            unruled = count
-    return unruled or 1
+        if not without_rule and (_holds_data(below) or len(below) == 1):
+            without_rule = count
+    return without_rule or 1
 
 
 def _holds_data(line: Line) -> bool:
     values = [block for block in line if block.columns.start and is_value(block) and block.text[0] not in "(["]
-    return line[0].columns.start == 0 and 2 * len(values) >= max(len(line) - 1, 1)
+    has_label = line[0].columns.start == 0 or not is_value(line[0])
+    return has_label and 2 * len(values) >= max(len(line) - 1, 1)
 
 
 def count_label_columns(columns: list[list[Block]]) -> int:

@@ -6,6 +6,7 @@ from statistics import fmean, median
 
 import numpy as np
 
+from core.evidence.geometry import enclosing
 from core.evidence.tables.layout import CAP, Block, NoTable, Rules
 from core.evidence.tables.masks import window
 from core.evidence.tables.rows import Row
@@ -38,7 +39,7 @@ def doubt_from_marks(phrases: list[Block], mask: np.ndarray) -> float:
 def check_grid(rows: list[Row], columns: list[list[Block]], rules: Rules, doubt: float) -> None:
     """`columns` holds the cells of the body."""
     columns_in_use = [column for column in columns if column]
-    if len(columns_in_use) < 2 or len(rows) < 2 or (not rules.horizontal and all(map(_is_prose, columns_in_use))):
+    if len(columns_in_use) < 2 or len(rows) < 2 or _is_prose(columns, rules):
         raise NoTable
     _doubt(
         doubt,
@@ -66,6 +67,14 @@ def _flush(column: list[Block]) -> list[bool]:
     return [len(column) == 1 or bool(((abs(marks - own) < 0.3 * CAP).sum(axis=0) > 1).any()) for own in marks]
 
 
-def _is_prose(column: list[Block]) -> bool:
-    markers = all(_LIST_MARKER.fullmatch(cell.text) for cell in column)
-    return markers or median(len(cell.text.split()) for cell in column) >= PROSE_WORDS
+def _is_prose(columns: list[list[Block]], rules: Rules) -> bool:
+    """Paragraphs side by side, or a list: long text in every well-filled column, and no rules across it."""
+    cells = [cell for column in columns for cell in column]
+    width = enclosing(cell.box for cell in cells).width
+    fullest = max(map(len, columns))
+    return sum(rule.width > 0.8 * width for rule in rules.horizontal) < 2 and all(
+        all(_LIST_MARKER.fullmatch(cell.text) for cell in column)
+        or fmean(len(cell.text.split()) for cell in column) >= PROSE_WORDS
+        for column in columns
+        if len(column) > 0.4 * fullest
+    )

@@ -7,12 +7,13 @@ from scipy.cluster.hierarchy import DisjointSet
 
 from core.evidence.geometry import Box, enclosing
 from core.evidence.tables.layout import CAP, FLAT, Block, NoTable, Rules
-from core.evidence.tables.masks import blobs, closed, dilated, foot_votes, runs, selected, trimmed, window
+from core.evidence.tables.masks import blobs, closed, dilated, foot_votes, runs, trimmed, window
 
 FAINTEST_PRINT = 48
 NARROWEST_SPACE = round(0.4 * CAP)
 WIDEST_SPACE = round(0.85 * CAP)
 TALLEST_LINE = 1.9 * CAP  # brackets with a superscript and a subscript
+DESCENDER = round(0.4 * CAP)
 MOST_PIECES = 8000
 
 Neighbours = Callable[[int, np.ndarray], list[int]]
@@ -36,6 +37,9 @@ def find_phrases(mask: np.ndarray, rules: Rules) -> list[Block]:
     for neighbours in (_side_by_side, _stacked, _side_by_side):
         pieces = _merged(pieces, neighbours, rules)
     phrases = [phrase_at(mask, box) for box in pieces if max(box.width, box.height) >= 0.2 * CAP]
+    # A cell's dash has print level with it; one between the lines is a scrap of a rule or of compression.
+    levels = np.array([phrase.middle for phrase in phrases if phrase.box.height >= 0.6 * CAP])
+    phrases = [phrase for phrase in phrases if (abs(levels - phrase.middle) < 0.6 * CAP).any()]
     if not phrases:
         raise NoTable
     return phrases
@@ -54,13 +58,15 @@ def _slice(box: Box, start: int, stop: int) -> Box:
 
 
 def _baseline(pixels: np.ndarray) -> float:
-    """The depth at which most letters stop. Dots and the bars of operators have no say."""
-    labels, boxes = blobs(pixels)
-    heights = boxes[:, 3] - boxes[:, 1]
-    votes = foot_votes(selected(labels, heights >= min(0.5 * CAP, heights.max())))
-    votes[: int(min(0.6 * len(pixels), 0.85 * CAP))] = 0  # nor has the bar of a T
-    # A run of subscripts may outnumber the letter that it hangs from, so the first strong peak wins.
-    return float(np.flatnonzero((votes >= 0.5 * votes.max()) & (votes >= np.append(votes[1:], 0)))[0])
+    """The depth at which most letters stop. Dots and the bars of operators have no say, and scripts have little."""
+    votes = np.zeros(len(pixels) + 1)
+    for blob in map(Box._make, blobs(pixels)[1].tolist()):
+        foot = int(blob.bottom)
+        if blob.width > 1.3 * CAP and blob.height > DESCENDER:  # letters that touch, some of which may descend
+            foot += int(foot_votes(window(pixels, blob))[-DESCENDER - 1 :].argmax()) - DESCENDER
+        is_script = foot < 0.65 * len(pixels) or blob.top > 0.52 * CAP
+        votes[foot] += blob.width * (0.01 if blob.height < 0.5 * CAP else 0.25 if is_script else 1)
+    return float(np.convolve(votes, [1, 2, 3, 2, 1])[2:-2].argmax())
 
 
 def _single_lines(mask: np.ndarray, box: Box) -> list[Box]:

@@ -10,7 +10,8 @@ from core.evidence.tables.columns import column_extents, find_dividers, into_col
 from core.evidence.tables.header import count_header_lines, count_label_columns
 from core.evidence.tables.layout import CAP, Block, Line, NoTable, Rules, level, lines_of
 from core.evidence.tables.notes import split_notes
-from core.evidence.tables.page import Page, is_upside_down, page_of
+from core.evidence.tables.page import Page, page_of
+from core.evidence.tables.orientation import is_upside_down
 from core.evidence.tables.phrases import find_phrases, phrase_at, print_mask
 from core.evidence.tables.proofread import proofread
 from core.evidence.tables.rows import Row, blocks_of, find_rows
@@ -24,7 +25,7 @@ def read_table(picture: Picture) -> Table:
     """Raises Unreadable("no table found") for a picture of anything else."""
     page = page_of(picture.pixels)
     ink, mask, rules, phrases = _marks(page)
-    if is_upside_down(page, mask, phrases):
+    if is_upside_down(phrases, ink, mask):
         page = page.turned_over()
         ink, mask, rules, phrases = _marks(page)
     doubt = likeness.doubt_from_marks(phrases, mask)

@@ -21,12 +21,13 @@ class Row:
 def find_rows(header: list[Line], body: list[Line], rules: Rules, extents: Extents) -> list[Row]:
     below = continuations(header, body, rules, extents)
     continued = set(below.values())
+    levels = {block: height for line in header + body for height in [level(line)] for block in line}
     cells = []
-    for first in (block for line in header + body for block in line if block not in continued):
+    for first in (block for block in levels if block not in continued):
         parts = [first]
         while parts[-1] in below:
             parts.append(below[parts[-1]])
-        cells.append(Row(first.middle, parts[-1].middle, [joined(parts)]))
+        cells.append(Row(levels[first], levels[parts[-1]], [joined(parts)]))
     return _aligned(cells, row_pitch(body), level(header[-1]))
 
 

@@ -14,13 +14,17 @@ def span_header_columns(header: list[Line], rules: Rules, extents: Extents) -> N
                 if other is not block and (other in line or abs(other.middle - block.middle) < 1.3 * CAP)
             ]
             room = _room(block, occupied(beside), rules, extents)
-            if len(room) > len(block.columns):
-                block.columns = (
-                    _boxed(block, room, rules, extents)
-                    or _underscored(block, line, header[index + 1 :], room, rules, extents)
-                    or _centred(block, room, extents, eager=line is not header[-1])
-                    or block.columns
-                )
+            if len(room) == len(block.columns):
+                continue
+            # A title reaches only over columns that have names of their own below it.
+            named_below = occupied(other for under in header[index + 1 :] for other in under) & set(room)
+            is_title = set(block.columns) < named_below
+            block.columns = (
+                _boxed(block, room, rules, extents)
+                or _underscored(block, line, header[index + 1 :], room, rules, extents)
+                or _centred(block, room, extents, eager=is_title)
+                or block.columns
+            )
 
 
 def span_body_columns(body: list[Row], rules: Rules, extents: Extents) -> None:

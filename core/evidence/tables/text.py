@@ -19,6 +19,7 @@ SCRIPT_LOOK = (1.15, 1.0)
 SIDE_MARGIN = 0.2  # of the crop's height
 DOUBT = 0.1  # a reading with more expected errors than this gets a second look
 _TICKS, _CROSSES = frozenset("√✓✔"), frozenset("Xxχ✘")
+_TICK_LOOKALIKES = frozenset("JVv/")
 _USUAL_FORMS = str.maketrans("~′’∗△∆", "∼''*ΔΔ")
 
 
@@ -61,6 +62,9 @@ class Recogniser:
             self._look([p for p in printed if (1 - p.confidence) * np.clip(len(p.text), 1, 10) > DOUBT], look)
         glyphs = {phrase: glyphs_of(phrase, self.mask) for phrase in printed}
         small = x_height(glyph for own in glyphs.values() for glyph in own)
+        for phrase in printed:
+            if phrase.text in _TICK_LOOKALIKES and _is_tick(window(self.mask, phrase.box)):
+                phrase.text = "✓"
         has_ticks = any(phrase.text in _TICKS for phrase in printed)
         for phrase, own in glyphs.items():
             if has_ticks and phrase.text in _TICKS | _CROSSES:
@@ -69,7 +73,7 @@ class Recogniser:
             phrase.text = with_scripts(text, own, self._read_script)
 
     def _look(self, phrases: list[Block], look: tuple[float, float]) -> None:
-        readings = ocr.recognise([self._crop(phrase.box, look, phrase.turned) for phrase in phrases])
+        readings = ocr.recognise([crop(self.ink, phrase.box, look, phrase.turned) for phrase in phrases])
         for phrase, (text, confidence) in zip(phrases, readings, strict=True):
             phrase.readings.append(text)
             if confidence > phrase.confidence:
@@ -78,18 +82,27 @@ class Recogniser:
     def _read_script(self, box: Box) -> str:
         if _is_dash(box):
             return "-"
-        [(text, confidence)] = ocr.recognise([self._crop(box, SCRIPT_LOOK)])
+        [(text, confidence)] = ocr.recognise([crop(self.ink, box, SCRIPT_LOOK)])
         return text.lower() if confidence > 0.8 and box.height > FLAT and text.isascii() else ""
 
-    def _crop(self, box: Box, look: tuple[float, float], turned: bool = False) -> Image.Image:
-        """The box's print alone, dark on white, with the margins that the recogniser was trained on."""
-        height, stretch = round(look[0] * CAP), look[1]
-        pixels = np.rot90(window(self.ink, box, 2), -turned)
-        spare, side = max(height - len(pixels), 2), round(SIDE_MARGIN * height)
-        image = Image.fromarray(255 - np.pad(pixels, ((spare // 2, spare - spare // 2), (side, side))))
-        return image.resize((round(image.width * stretch), image.height), Image.Resampling.BILINEAR)
+
+def crop(ink: np.ndarray, box: Box, look: tuple[float, float] = FIRST_LOOK, turned: bool = False) -> Image.Image:
+    """The box's print alone, dark on white, with the margins that the recogniser was trained on."""
+    height, stretch = round(look[0] * CAP), look[1]
+    pixels = np.rot90(window(ink, box, 2), -turned)
+    spare, side = max(height - len(pixels), 2), round(SIDE_MARGIN * height)
+    image = Image.fromarray(255 - np.pad(pixels, ((spare // 2, spare - spare // 2), (side, side))))
+    return image.resize((round(image.width * stretch), image.height), Image.Resampling.BILINEAR)
 
 
 def _is_dash(box: Box) -> bool:
     """The recogniser takes a lone dash for noise or for the Chinese numeral one."""
     return box.height < FLAT and box.width > 1.4 * box.height
+
+
+def _is_tick(pixels: np.ndarray) -> bool:
+    """A V whose left arm is short."""
+    height, width = pixels.shape
+    left, right = pixels[:, : width * 3 // 10], pixels[:, width * 7 // 10 :]
+    has_short_arm = left[height * 3 // 10 : height * 13 // 20].any() and not left[: height // 4].any()
+    return bool(has_short_arm and not right[height * 2 // 3 :].any())
