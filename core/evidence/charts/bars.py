@@ -9,7 +9,7 @@ from scipy.optimize import linear_sum_assignment
 from core.evidence.charts.categories import Category, numeric_scale, read_categories
 from core.evidence.charts.columns import Column, Segment, find_columns
 from core.evidence.charts.frames import Frame
-from core.evidence.charts.legend import Entry
+from core.evidence.charts.keys import Entry
 from core.evidence.charts.looks import Look
 from core.evidence.charts.marks import Marks
 from core.evidence.charts.pixels import clusters
@@ -20,6 +20,7 @@ from core.evidence.geometry import Box
 
 UNLIKE_KEY = 75  # a bar this far from every key belongs to none
 SAME_SERIES = 26
+END_DOUBT = 0.7  # pixels: an outline or a hatch line blurs where a bar ends
 
 Group = tuple[Category, list[Column]]
 
@@ -49,7 +50,11 @@ def read_bars(frame: Frame, columns: Sequence[Column], legend: Sequence[Entry]) 
         for series, segment in _attributed(category, members, keys):
             traces[series].points.append(_point(frame, category.name, position, segment))
     found, drawn = sum(len(trace.points) for trace in traces), sum(map(len, columns))
-    if (found < 0.5 * drawn and len(groups) < 4) or not found:
+    if (
+        (found < 0.6 * drawn and len(groups) < 4)
+        or (not scale and sum(bool(members) for _, members in groups) < len(groups) / 4)
+        or not found
+    ):
         raise unreadable("its bars cannot be matched to their labels")
     reading = Reading("bar", traces, categories, scale, stacked)
     if found < drawn:
@@ -156,7 +161,7 @@ def _attributed(category: Category, members: Sequence[Column], keys: Sequence[Lo
 
 def _point(frame: Frame, label: str, position: float | None, segment: Segment) -> Point:
     scale = frame.scale
-    value, tolerance = scale.value(segment.end), scale.tolerance(segment.end)
+    value, tolerance = scale.value(segment.end), scale.tolerance(segment.end, END_DOUBT)
     if segment.start != _baseline(frame):
         value, tolerance = value - scale.value(segment.start), tolerance + scale.tolerance(segment.start, -scale.error)
     return measured(label, position, value, tolerance, segment.box)

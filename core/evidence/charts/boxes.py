@@ -8,7 +8,7 @@ import numpy as np
 from core.evidence.charts.categories import read_categories
 from core.evidence.charts.columns import silhouette
 from core.evidence.charts.frames import Frame
-from core.evidence.charts.legend import Entry
+from core.evidence.charts.keys import Entry
 from core.evidence.charts.looks import Look, look_of
 from core.evidence.charts.marks import Marks
 from core.evidence.charts.pixels import VISIBLE, commonest, components, contrast, opened, runs, window
@@ -44,7 +44,11 @@ def boxes_in(frame: Frame, marks: Marks) -> list[Whiskered]:
     usual = np.median(
         np.repeat([blob.width for blob in blobs], [int(blob.width * blob.height / 20) + 1 for blob in blobs])
     )
-    boxes = [_measure(frame, marks, solid, blob) for blob in sorted(blobs) if 0.75 < blob.width / usual < 1.3]
+    boxes = [
+        _measure(frame, marks, solid, blob)
+        for blob in sorted(blobs)
+        if 0.75 < blob.width / usual < 1.3 and blob.width < 0.6 * frame.box.width
+    ]
     whole = [box for box in boxes if box.median and box.low > box.body.bottom and box.high < box.body.top]
     covered = sum(box.body.width * box.body.height for box in boxes)
     return (
@@ -104,13 +108,13 @@ def _whisker(frame: Frame, marks: Marks, body: Box, direction: int) -> float | N
     """The row of a whisker's cap, or of its end if it has none."""
     unit, stroke = frame.sheet.unit, frame.sheet.stroke
     rows = np.arange(int(body.top) - 1, -1, -1) if direction < 0 else np.arange(int(body.bottom), frame.sheet.height)
-    ink = marks.ink[rows, int(body.left) : int(body.right)]
-    middle = ink.shape[1] // 2
-    drawn = ink > 2 * VISIBLE
-    stem = runs(drawn[:, max(middle - 2, 0) : middle + 3].any(axis=1), DASH_GAP * unit)
-    if not stem or stem[0][0] > DASH_GAP * unit or stem[0][1] < 2:
-        return None
-    reach = int(max(stroke / 2 + 1, 0.12 * body.width))
-    across = drawn[: stem[0][1], max(middle - reach, 0) : middle + reach + 1].all(axis=1)
+    drawn = marks.ink[rows, int(body.left) : int(body.right)] > 2 * VISIBLE
+    middle, reach = drawn.shape[1] // 2, int(max(stroke / 2 + 1, 0.12 * body.width))
+    across = drawn[:, max(middle - reach, 0) : middle + reach + 1].all(axis=1)
     caps = [(start + end) / 2 for start, end in runs(across) if start > 0 and end - start <= stroke + 1]
-    return float(rows[0] + (direction < 0) + direction * (caps[0] if caps else stem[0][1]))
+    stems = runs(drawn[:, max(middle - 2, 0) : middle + 3].any(axis=1), DASH_GAP * unit)
+    length = stems[0][1] if stems and stems[0][0] <= DASH_GAP * unit and stems[0][1] > 1 else 0
+    # A stem that ran along a grid line of its own colour was erased with it, and only its cap is left.
+    bare_cap = caps and not drawn[int(caps[0])].all() and drawn[int(caps[0])].mean() > 0.3
+    end = caps[0] if caps and (caps[0] <= length or (bare_cap and length <= stroke)) else length
+    return float(rows[0] + (direction < 0) + direction * end) if end else None

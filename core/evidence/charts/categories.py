@@ -6,15 +6,16 @@ from itertools import pairwise
 
 import numpy as np
 
-from core.evidence.charts.frames import tick_marks
+from core.evidence.charts.extent import AXIS_TO_LABEL
 from core.evidence.charts.labels import read_boxes
 from core.evidence.charts.pixels import STRONG, bounds, clusters, runs, window
 from core.evidence.charts.scale import Scale, best_snap, fit_scale, multiplied, tick_value
 from core.evidence.charts.sheet import Label, Sheet
+from core.evidence.charts.ticks import tick_marks
 from core.evidence.geometry import Box, enclosing
 
 # Lengths are in letter heights.
-AXIS_TO_LABEL = 5
+
 TITLE_PITCH = 1.6  # a title stands further below the labels than a wrapped line does
 LINE_PITCH = 2.1
 MOST_LINES = 6
@@ -49,7 +50,7 @@ def numeric_scale(sheet: Sheet, plot: Box, categories: Sequence[Category]) -> Sc
     """The scale of the category axis, if its labels are numbers placed by their values."""
     labels = [category.lines[0] for category in categories if tick_value(category.name) is not None]
     places = [category.position for category in categories if tick_value(category.name) is not None]
-    scale = fit_scale(labels, places, max(2.5, 0.3 * sheet.unit))
+    scale = fit_scale(labels, places, sheet.unit)
     if scale is None or len(scale.ticks) < max(0.8 * len(categories), min(len(categories), 3)):
         return None
     scale = best_snap(scale, _ticks(sheet, plot), sheet.unit / 2) or scale
@@ -64,7 +65,7 @@ def numeric_scale(sheet: Sheet, plot: Box, categories: Sequence[Category]) -> Sc
 
 
 def _ticks(sheet: Sheet, plot: Box) -> list[list[float]]:
-    return list(tick_marks(sheet.unlettered.transpose(1, 0, 2), plot.bottom, plot.top, sheet.stroke))
+    return tick_marks(sheet.unlettered.transpose(1, 0, 2), plot.bottom, plot.top, sheet.stroke)
 
 
 def _first_row(sheet: Sheet, plot: Box, labels: Sequence[Label]) -> list[Label]:

@@ -72,9 +72,7 @@ def silhouette(sheet: Sheet, marks: Marks, plot: Box, baseline: float | None = N
 def find_columns(sheet: Sheet, marks: Marks, plot: Box, baseline: float, fills: Sequence[np.ndarray]) -> list[Column]:
     """The bars from left to right, or none unless they account for most of what is drawn. `fills` are the legend's."""
     solid = silhouette(sheet, marks, plot, baseline)
-    writing = np.zeros(solid.shape, bool)
-    for label in (label for label in sheet.labels if label.is_writing):
-        writing[window(label.box, 2)] = True
+    writing = sheet.mask_of([label for label in sheet.labels if label.is_writing], 2)
     # Stacked segments may be parted by a hairline of the background.
     joined = closed(solid, 1, 3)
     base, columns = round(baseline), []
@@ -118,7 +116,7 @@ def find_columns(sheet: Sheet, marks: Marks, plot: Box, baseline: float, fills: 
                 ]
             )
     columns = _of_usual_width([column for column in columns if column])
-    return sorted(columns, key=lambda column: column[0].x) if _explains(columns, solid, sheet) else []
+    return sorted(columns, key=lambda column: column[0].x) if _explains(columns, solid, sheet, plot) else []
 
 
 def _lengths(solid: np.ndarray, stroke: int) -> np.ndarray:
@@ -254,8 +252,17 @@ def _of_usual_width(columns: Sequence[Column]) -> list[Column]:
     return [column for column, width in zip(columns, widths, strict=True) if width > 0.45 * usual]
 
 
-def _explains(columns: Sequence[Column], solid: np.ndarray, sheet: Sheet) -> bool:
-    if not columns or max(abs(column[-1].end - column[0].start) for column in columns) < 2 * sheet.unit:
+def _explains(columns: Sequence[Column], solid: np.ndarray, sheet: Sheet, plot: Box) -> bool:
+    """Whether these are bars: several, of one width, and holding most of the ink."""
+    if len(columns) < 2 and sum(map(len, columns)) < 2:
+        return False
+    widths = np.array([column[0].box.width for column in columns])
+    alike = np.abs(widths - np.median(widths)) <= 3 + 0.25 * np.median(widths)
+    if (
+        alike.mean() < 0.7
+        or widths.max() > 0.85 * plot.width
+        or max(abs(column[-1].end - column[0].start) for column in columns) < 2 * sheet.unit
+    ):
         return False
     bars = np.zeros(solid.shape, bool)
     for segment in (segment for column in columns for segment in column):

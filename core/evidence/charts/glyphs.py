@@ -9,6 +9,7 @@ from PIL import Image, ImageOps
 from core.evidence.charts.pixels import (
     STRONG,
     VISIBLE,
+    at_border,
     chosen,
     chroma,
     commonest,
@@ -60,7 +61,7 @@ def lines_in(pixels: np.ndarray, region: Box) -> list[Box]:
         return []
     paper = commonest(crop)
     numbers, stats = _blobs(crop, paper, crossed=True)
-    inside = (stats[:, :2] > 0).all(axis=1) & (stats[:, 2:4] < crop.shape[1::-1]).all(axis=1)
+    inside = ~at_border(numbers, stats)
     # The detector's margin is cut short at the picture's edge, where text may well touch it.
     if rows.start == 0 or columns.start == 0 or rows.stop >= pixels.shape[0] or columns.stop >= pixels.shape[1]:
         inside |= (stats[:, 2:4] - stats[:, :2]).max(axis=1) < min(crop.shape[:2])
@@ -90,10 +91,7 @@ def loose_glyphs(sheet: Sheet, labels: Sequence[Label]) -> np.ndarray:
     # Coloured blobs are markers and dashes, which would cost many readings to rule out.
     inked = numbers > 0
     tints = np.bincount(numbers[inked], chroma(sheet.pixels[inked]), len(stats) + 1)[1:] / stats[:, 4]
-    glyphs = chosen(numbers, small & (tints < 1.5 * OTHER_HUE))
-    for label in labels:
-        glyphs[window(label.box, 1)] = False
-    return glyphs
+    return chosen(numbers, small & (tints < 1.5 * OTHER_HUE)) & ~sheet.mask_of(labels, 1)
 
 
 def with_exponent(text: str, pixels: np.ndarray, box: Box) -> str:

@@ -74,9 +74,7 @@ def _covered(box: Box, labels: Sequence[Label]) -> bool:
 
 def _strays(sheet: Sheet, glyphs: np.ndarray, labels: Sequence[Label]) -> list[Label]:
     """Short labels that the detector passed over, as it often does a lone digit."""
-    glyphs = glyphs.copy()
-    for label in labels:
-        glyphs[window(label.box, 1)] = False
+    glyphs = glyphs & ~sheet.mask_of(labels, 1)
     reach = int(sheet.unit / 4)
     _, blobs = components(dilated(glyphs, 2 * reach + 1, 1))
     boxes = [Box(left + reach, top, right - reach, bottom) for left, top, right, bottom, _ in blobs.tolist()]

@@ -9,11 +9,24 @@ from core.evidence.charts.categories import numeric_scale, read_categories
 from core.evidence.charts.colours import layers, series_colours
 from core.evidence.charts.curves import Curve, follow
 from core.evidence.charts.frames import Frame
-from core.evidence.charts.legend import Entry
+from core.evidence.charts.keys import Entry
 from core.evidence.charts.markers import free_markers, strung_markers
 from core.evidence.charts.marks import Marks
 from core.evidence.charts.naming import names_beside
-from core.evidence.charts.pixels import SAME_COLOUR, STRONG, VISIBLE, difference, dilated, linked, opened, window
+from core.evidence.charts.pixels import (
+    GREY,
+    SAME_COLOUR,
+    STRONG,
+    VISIBLE,
+    chroma,
+    closed,
+    difference,
+    dilated,
+    linked,
+    opened,
+    runs,
+    window,
+)
 from core.evidence.charts.reading import Reading, Trace, unreadable
 from core.evidence.charts.sampling import curve_points, marker_points
 from core.evidence.charts.shapes import has_line, markers_by_shape
@@ -77,7 +90,9 @@ def _keyed_series(frame: Frame, marks: Marks, legend: Sequence[Entry]) -> list[D
 def _unkeyed_series(frame: Frame, marks: Marks) -> list[Drawn]:
     colours = series_colours(marks, frame.sheet.unit)
     drawn = [
-        _in_layer(frame, marks, layer, colour) for colour, layer in zip(colours, layers(marks, colours), strict=True)
+        _in_layer(frame, marks, layer, colour)
+        for colour, layer in zip(colours, layers(marks, colours), strict=True)
+        if not _is_grid(layer > 0, colour, frame.sheet.unit)
     ]
     size = max((np.median([box.width for box in series.markers]) for series in drawn if series.markers), default=0)
     # Stubs of other lines come out as a short line, or as a few undersized markers, of a colour of their own.
@@ -90,6 +105,13 @@ def _unkeyed_series(frame: Frame, marks: Marks) -> list[Drawn]:
             else series.markers and np.median([box.width for box in series.markers]) > 0.6 * size
         )
     ]
+
+
+def _is_grid(mask: np.ndarray, colour: np.ndarray, unit: float) -> bool:
+    """Whether a layer is only what is left of grey grid lines."""
+    ruled = opened(closed(mask, 5, 1), 4 * unit, 1) | opened(closed(mask, 1, 5), 1, 4 * unit)
+    several = max(len(runs(ruled.mean(axis=axis) > 0.2, 2)) for axis in (0, 1)) > 2
+    return bool(chroma(colour) < GREY and several and (ruled & mask).sum() > 0.8 * mask.sum())
 
 
 def _in_layer(frame: Frame, marks: Marks, layer: np.ndarray, colour: np.ndarray) -> Drawn:
@@ -105,11 +127,17 @@ def _in_layer(frame: Frame, marks: Marks, layer: np.ndarray, colour: np.ndarray)
         return _cloud(layer, colour, unit, frame.box)
     rest = layer * ~dilated(curve.mask(layer.shape), 0.8 * unit, 0.8 * unit)
     if np.count_nonzero(rest) > 0.25 * mask.sum():
-        if len(free_markers(rest, unit)) > 5 and (cloud := _cloud(rest, colour, unit, None)).markers:
-            return replace(cloud, markers=free_markers(layer, unit))
-        second = follow(rest)
-        if second and _is_line(second, anything, unit) and np.ptp(second.xs) > 0.3 * np.ptp(curve.xs):
+        second, cloud = follow(rest), _cloud(rest, colour, unit, None)
+        # A dense cloud has paths through it too, but they hold little of its ink.
+        if (
+            second
+            and _is_line(second, anything, unit)
+            and np.ptp(second.xs) > 0.3 * np.ptp(curve.xs)
+            and (second.mask(rest.shape).sum() > 0.3 * np.count_nonzero(rest) or not cloud.markers)
+        ):
             raise unreadable(ONE_COLOUR)
+        if len(cloud.markers) > 5:
+            return replace(cloud, markers=free_markers(layer, unit))
     markers = strung_markers(layer, curve.thickness, unit)
     on_line = [
         box for box in markers if np.hypot(curve.xs - box.centre[0], curve.ys - box.centre[1]).min() < box.height

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from core.evidence.charts.legend import Entry
+from core.evidence.charts.keys import Entry
 from core.evidence.charts.pixels import clusters, difference, gap_between, grown
 from core.evidence.charts.reading import Reading, Trace, measured, unreadable
 from core.evidence.charts.sheet import Label, Sheet

@@ -14,6 +14,7 @@ T = TypeVar("T")
 FAINT = 8  # the contrast of the palest grid line
 VISIBLE = 20  # above JPEG noise and shaded bands, below the palest bar
 STRONG = 70  # text, spines and outlines
+GREY = 25  # the most chroma that a colourless line has
 SAME_COLOUR = 24  # two fills that differ by less are one colour
 
 
@@ -27,11 +28,19 @@ def contrast(pixels: np.ndarray, colour: np.ndarray) -> np.ndarray:
 
 def difference(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """The largest difference in any channel, between colours or arrays of them."""
-    return np.abs(np.asarray(first, np.float32) - second).max(axis=-1)
+    red, green, blue = np.moveaxis(np.abs(np.subtract(first, second, dtype=np.float32)), -1, 0)
+    return np.maximum(np.maximum(red, green), blue)
 
 
 def chroma(colours: np.ndarray) -> np.ndarray:
-    return np.ptp(np.asarray(colours, np.float32), axis=-1)
+    """The spread between channels: zero for a grey."""
+    red, green, blue = np.moveaxis(colours, -1, 0)
+    return np.maximum(np.maximum(red, green), blue) - np.minimum(np.minimum(red, green), blue)
+
+
+def likeness(first: np.ndarray, second: np.ndarray) -> float:
+    """The cosine between two colours' offsets from their background: 1 for a colour and its tints."""
+    return float(first @ second / max(np.linalg.norm(first) * np.linalg.norm(second), 1e-9))
 
 
 def commonest(colours: np.ndarray) -> np.ndarray:
@@ -83,6 +92,8 @@ def gap_between(first: Box, second: Box) -> float:
 
 def _filtered(mask: np.ndarray, operation: int, width: float, height: float) -> np.ndarray:
     # Odd sides, because an even kernel shifts the result by a pixel.
+    if not mask.size:
+        return mask.astype(bool)
     kernel = np.ones((int(height) | 1, int(width) | 1), np.uint8)
     return cv2.morphologyEx(mask.astype(np.uint8), operation, kernel).astype(bool)
 
@@ -113,6 +124,11 @@ def components(mask: np.ndarray, connectivity: int = 8) -> tuple[np.ndarray, np.
     return numbers, stats[1:]
 
 
+def at_border(numbers: np.ndarray, stats: np.ndarray) -> np.ndarray:
+    """For each component, whether it touches the edge of the mask."""
+    return (stats[:, :2] == 0).any(axis=1) | (stats[:, 2:4] == numbers.shape[::-1]).any(axis=1)
+
+
 def chosen(numbers: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     """The mask of the components for which `wanted` is true."""
     return np.concatenate([[False], wanted]).astype(bool)[numbers]
@@ -130,6 +146,11 @@ def runs(flags: np.ndarray, bridge: float = 0) -> list[tuple[int, int]]:
         return []
     breaks = np.flatnonzero(np.diff(places) > bridge + 1)
     return list(zip(places[np.r_[0, breaks + 1]].tolist(), (places[np.r_[breaks, -1]] + 1).tolist(), strict=True))
+
+
+def centre_of(profile: np.ndarray, start: int, end: int) -> float:
+    """The weighted middle of a stretch of a profile."""
+    return float(np.average(np.arange(start, end), weights=profile[start:end])) + 0.5
 
 
 def clusters(items: Iterable[T], key: Callable[[T], float], gap: float) -> list[list[T]]:

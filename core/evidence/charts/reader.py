@@ -7,8 +7,9 @@ from core.evidence.charts.assembly import pie_chart, plot_chart
 from core.evidence.charts.bars import bars_in, read_bars
 from core.evidence.charts.boxes import boxes_in, read_box_plot
 from core.evidence.charts.frames import Frame
+from core.evidence.charts.keys import Entry
 from core.evidence.charts.labels import with_labels
-from core.evidence.charts.legend import Entry, find_legend
+from core.evidence.charts.legend import find_legend
 from core.evidence.charts.lines import read_lines
 from core.evidence.charts.marks import isolate
 from core.evidence.charts.panels import choose_panel
@@ -59,12 +60,9 @@ def _region(picture: Picture, box: Box | None) -> Box:
 
 
 def _without_legend(sheet: Sheet, legend: Sequence[Entry]) -> Sheet:
-    labels = [
-        label
-        for label in sheet.labels
-        if not any(label in entry.lines or entry.key.contains(*label.box.centre) for entry in legend)
-    ]
-    return replace(sheet, labels=tuple(labels))
+    return replace(
+        sheet, labels=tuple(label for label in sheet.labels if not any(entry.holds(label) for entry in legend))
+    )
 
 
 def _read_plot(frames: Sequence[Frame], legend: Sequence[Entry]) -> tuple[Frame, Reading]:

@@ -26,6 +26,7 @@ _QUANTITY = re.compile(
     (\s?[^0-9\s(/:-][^0-9]{{0,18}}[23]?)?""",
     re.VERBOSE,
 )
+_GROUPED = re.compile(r"[-−$€£ ]*[1-9][0-9]{0,2}([.,][0-9]{3})+")
 _MULTIPLIER = re.compile(
     rf"(?:(1e[-−]?[0-9]+)|\(?[×x]\s?(10[⁻{SUPERSCRIPT_DIGITS}]+)\)?)?([-−+][0-9.]+(?:e[-−]?[0-9]+)?)?"
 )
@@ -59,6 +60,13 @@ class Scale:
         """The pixels from one tick to the next."""
         return float(np.median(np.diff(sorted(self.positions))))
 
+    @property
+    def is_regular(self) -> bool:
+        """Whether the ticks come in steps, as an axis's do and numbers printed at marks do not."""
+        steps = np.diff(sorted(set(self.values)))
+        multiples = steps / np.sort(steps)[(len(steps) - 1) // 2]
+        return self.log or bool(np.mean(np.abs(multiples - np.maximum(multiples.round(), 1)) < 0.06) >= 0.7)
+
 
 def magnitude(text: str) -> tuple[str, float]:
     """The word or letter that multiplies a number, and its worth."""
@@ -73,19 +81,28 @@ def tick_value(text: str, *, decimal_comma: bool = False) -> float | None:
     return None if number is None else number * magnitude(text)[1]
 
 
-def fit_scale(labels: Sequence[Label], positions: Sequence[float], slack: float) -> Scale | None:
-    """The linear or logarithmic scale that most of the labels lie on, to within `slack` pixels."""
-    comma = uses_decimal_comma(label.text for label in labels)
-    numbers = [tick_value(label.text, decimal_comma=comma) for label in labels]
-    ticks = sorted(
-        (
-            (position, value, label)
-            for position, value, label in zip(positions, numbers, labels, strict=True)
-            if value is not None
-        ),
-        key=lambda tick: tick[0],
-    )
-    powers = sum(text[:2] == "10" and text[-1] in SUPERSCRIPT_DIGITS for text in (label.text for label in labels))
+def tick_values(texts: Sequence[str]) -> list[float | None]:
+    """The values of one axis's labels, which between them settle what a point or a comma means."""
+    grouped = [text for text in texts if _GROUPED.fullmatch(text)]
+    # "20.000" is twenty thousand beside a bare 0 or 500, or beside "30,000": OCR mistakes commas for points.
+    whole = any(text.isdigit() or "," in text for text in texts) or all(text.endswith("000") for text in grouped)
+    if whole and grouped and not any(re.search(r"[.,]", text) for text in texts if text not in grouped):
+        texts = [re.sub(r"[.,]", "", text) for text in texts]
+    comma = uses_decimal_comma(texts)
+    return [tick_value(text, decimal_comma=comma) for text in texts]
+
+
+def fit_scale(labels: Sequence[Label], positions: Sequence[float], unit: float) -> Scale | None:
+    """The linear or logarithmic scale that most of the labels lie on. `unit` is the height of their letters."""
+    slack = max(2.5, 0.3 * unit)
+    values = tick_values([label.text for label in labels])
+    ticks = [
+        (place, value, label)
+        for place, value, label in zip(positions, values, labels, strict=True)
+        if value is not None
+    ]
+    ticks.sort(key=lambda tick: tick[0])
+    powers = sum(label.text[:2] == "10" and label.text[-1] in SUPERSCRIPT_DIGITS for label in labels)
     fits = [_consensus(ticks, slack, log=log) for log in ((True,) if powers * 2 > len(ticks) else (False, True))]
     # Any short stretch of a linear axis also looks logarithmic, so the linear fit wins ties.
     return max(filter(None, fits), key=lambda fit: len(fit.ticks) - fit.log * 0.5 - fit.error / slack, default=None)

@@ -16,6 +16,7 @@ FEWEST_PIXELS = 210_000  # below this, letters run together unless the picture i
 DARK_PAGE = 110
 WHITE = 250
 LIKE_MARKS = "0Oo1IlxX8θ一二三十口"
+_NUMBER_LIKE = re.compile(r"[0-9][.,:/-][0-9]|[0-9]%|^[-−]?[18]0+$|[2-79][0-9]|[0-9][2-79]")
 
 
 @dataclass(frozen=True)
@@ -41,13 +42,16 @@ class Label:
         return self.box.centre[1]
 
     @property
+    def is_plain(self) -> bool:
+        """Whether this is surely Latin letters or digits, however few."""
+        return self.text.isalnum() and self.text.isascii() and self.confidence > 0.8
+
+    @property
     def is_writing(self) -> bool:
         """Markers, dashes and hatching are often read as a few letters, and must not be erased as text."""
         letters = [letter for letter in self.text if letter.isalnum()]
         telling = [letter for letter in letters if letter not in LIKE_MARKS]
-        worded = len(telling) > len(letters) / 4 or bool(
-            re.fullmatch(r"[-−]?([18][018]+|[018]+(\.[018]+%?|%))", self.text)
-        )
+        worded = len(telling) > len(letters) / 4 or bool(_NUMBER_LIKE.search(self.text))
         return self.confidence > 0.8 and len(self.text) > 1 and worded
 
 
@@ -94,6 +98,17 @@ class Sheet:
             if label.is_writing or (label.text.isdigit() and label.box.width > label.box.height / 2):
                 pixels[window(label.box, 1)] = surroundings(self.pixels, label.box, 2)
         return pixels
+
+    @cached_property
+    def drawn(self) -> np.ndarray:
+        """Contrast with the page, of everything but the text."""
+        return contrast(self.unlettered, self.page)
+
+    def mask_of(self, labels: Sequence[Label], margin: float) -> np.ndarray:
+        mask = np.zeros(self.pixels.shape[:2], bool)
+        for label in labels:
+            mask[window(label.box, margin)] = True
+        return mask
 
     @cached_property
     def unit(self) -> float:

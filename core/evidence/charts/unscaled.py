@@ -8,9 +8,9 @@ import numpy as np
 from core.evidence.charts.bars import bars_in
 from core.evidence.charts.columns import Column
 from core.evidence.charts.frames import Frame
-from core.evidence.charts.legend import Entry
+from core.evidence.charts.keys import Entry
 from core.evidence.charts.marks import isolate
-from core.evidence.charts.pixels import VISIBLE, closed, components, contrast, gap_between, opened
+from core.evidence.charts.pixels import VISIBLE, closed, components, gap_between, opened
 from core.evidence.charts.printed import MARK_TO_NUMBER, number_in
 from core.evidence.charts.scale import Scale, magnitude
 from core.evidence.charts.sheet import Sheet
@@ -34,7 +34,7 @@ def frame_from_printed(sheet: Sheet, legend: Sequence[Entry]) -> Frame | None:
 
 def _standing_shapes(sheet: Sheet) -> Box | None:
     """The area of the solid shapes that stand on the row on which the most of them do."""
-    solid = opened(closed(contrast(sheet.unlettered, sheet.page) > VISIBLE, 1, 3), 0.6 * sheet.unit, sheet.stroke + 2)
+    solid = opened(closed(sheet.drawn > VISIBLE, 1, 3), 0.6 * sheet.unit, sheet.stroke + 2)
     _, stats = components(solid)
     if not len(stats):
         return None

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from core.evidence.charts.pixels import VISIBLE, closed, difference, opened, runs, window
+from core.evidence.charts.pixels import VISIBLE, closed, difference, opened, runs
 from core.evidence.charts.sheet import Sheet
 from core.evidence.geometry import Box
 
@@ -76,9 +76,7 @@ def find_wedges(sheet: Sheet, disc: Disc) -> list[Wedge]:
     rings = (sheet.ink[places] > VISIBLE * 0.7).mean(axis=0) > 0.6
     if rings.sum() < 3:
         return []
-    written = np.zeros(sheet.ink.shape, bool)
-    for label in sheet.labels:
-        written[window(label.box, 2)] = True
+    written = sheet.mask_of(sheet.labels, 2)
     samples, hidden = sheet.pixels[places][:, rings].astype(np.float32), written[places][:, rings]
     hidden[hidden.all(axis=1)] = False
     colours = np.ma.median(np.ma.array(samples, mask=hidden[..., None].repeat(3, axis=2)), axis=1).data

@@ -1,0 +1,109 @@
+"""Paints out grid lines and spines, and keeps whatever crosses them."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy import ndimage
+
+from core.evidence.charts.pixels import (
+    FAINT,
+    GREY,
+    SAME_COLOUR,
+    STRONG,
+    VISIBLE,
+    chroma,
+    contrast,
+    difference,
+    likeness,
+    opened,
+    runs,
+    window,
+)
+from core.evidence.geometry import Box
+
+DOTTED = 0.3  # of the open background along its row is the least that a line covers
+SOLID = 0.8
+
+
+class Rule(NamedTuple):
+    start: int
+    stop: int
+    colour: np.ndarray
+    from_edge: float
+    """Its distance from the nearer of the plot's top and bottom."""
+
+
+def erase_rules(pixels: np.ndarray, paper: np.ndarray, plot: Box, stroke: int, series: Sequence[np.ndarray]) -> None:
+    """Erases level and upright lines that cross the whole plot, except in the colours of the `series`."""
+    sideways = Box(plot.top, plot.left, plot.bottom, plot.right)
+    for view, box in ((pixels, plot), (pixels.transpose(1, 0, 2), sideways)):
+        strip = view[:, window(box, stroke)[1]]
+        erased = _erase_level(strip, paper, box, stroke, series)
+        # A grid line that lies against a spine shows only once that is gone.
+        if any(rule.stop - rule.start > stroke for rule in erased):
+            _erase_level(strip, paper, box, stroke, series)
+
+
+def _erase_level(
+    view: np.ndarray, paper: np.ndarray, plot: Box, stroke: int, series: Sequence[np.ndarray]
+) -> list[Rule]:
+    rules = list(_level_lines(view, paper, plot, stroke))
+
+    def is_data(rule: Rule) -> bool:
+        """A strongly coloured line that has no fellows is a series that never changes, or a reference."""
+        if chroma(rule.colour) < GREY:
+            return False
+        if any(difference(rule.colour, colour) < SAME_COLOUR for colour in series):
+            return True
+        fellows = sum(likeness(rule.colour - paper, other.colour - paper) > 0.98 for other in rules)
+        pale = difference(rule.colour, paper) < (1.5 * STRONG if rule.from_edge < 3 * stroke else STRONG)
+        return fellows < 3 and not pale and rule.from_edge > stroke
+
+    erased = [rule for rule in rules if not is_data(rule)]
+    for rule in erased:
+        _paint_out(view, paper, max(rule.start - 1, 0), rule.stop + 1, rule.colour)
+    return erased
+
+
+def _level_lines(view: np.ndarray, paper: np.ndarray, plot: Box, stroke: int) -> Iterator[Rule]:
+    """Each thin line that is faint, or is a spine, or runs dead level from side to side."""
+    ink = contrast(view, paper)
+    free = ~opened(ink > FAINT, 1, stroke + 3)
+    thin = ink * ((ink > FAINT) & free)
+    cover = np.count_nonzero(thin, axis=1) / np.maximum(free.sum(axis=1), 0.08 * ink.shape[1])
+    for start, stop in runs(cover > DOTTED):
+        # The colour of the line's own dots, not of a whisker or a series that runs along it.
+        peaks = ndimage.maximum_filter1d(thin[start:stop].max(axis=0), 3 * stroke)
+        strength = np.percentile(peaks[peaks > 0], 25, method="nearest")
+        colour = np.median(view[start:stop][thin[start:stop] == strength], axis=0)
+        along = (ink[start:stop, stroke + 2 : -stroke - 2] > FAINT).any(axis=0)
+        end = max(len(along) // 40, stroke + 4)
+        spans = along[:end].any() and along[-end:].any()
+        from_edge = min(abs((start + stop) / 2 - side) for side in (plot.top, plot.bottom))
+        on_spine = from_edge <= stroke and (spans or chroma(colour) < GREY)
+        level = stop - start <= stroke + 3 and _is_level(thin[max(start - 3, 0) : stop + 3], strength)
+        if strength < 2 * VISIBLE or (on_spine and cover[start:stop].max() > SOLID) or (level and (on_spine or spans)):
+            yield Rule(start, stop, colour, from_edge)
+
+
+def _is_level(band: np.ndarray, strength: float) -> bool:
+    weights = np.where(band > strength / 2, band, 0).astype(np.float32)
+    weights = weights[:, weights.any(axis=0)]
+    middles = np.arange(len(weights)) @ weights / weights.sum(axis=0)
+    return bool(np.mean(np.abs(middles - np.median(middles)) < 0.3) > 0.75)
+
+
+def _paint_out(view: np.ndarray, paper: np.ndarray, start: int, stop: int, colour: np.ndarray) -> None:
+    """Repaints the line's own pixels with the fainter of their neighbours above and below."""
+    band = view[start:stop]
+    above, below = view[max(start - 1, 0)], view[min(stop, len(view) - 1)]
+    fainter = np.where((difference(above, paper) < difference(below, paper))[:, None], above, below)
+    direction = (colour - paper).astype(np.float32)
+    offset = band - paper.astype(np.float32)
+    share = np.clip(offset @ direction / max(direction @ direction, 1), 0, 1.3)
+    of_line = difference(offset, share[..., None] * direction) < VISIBLE
+    # The row on either side is repainted only where it is the line's own blur, not the end of a bar.
+    for edge, outside in ((0, above), (-1, below)):
+        of_line[edge] &= difference(band[edge], outside) > FAINT
+    band[of_line] = np.broadcast_to(fainter, band.shape)[of_line]
