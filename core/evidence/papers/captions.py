@@ -1,7 +1,7 @@
 """Finds captions, and tells them from sentences that happen to start a line with "Table 2"."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -37,7 +37,7 @@ class Caption:
 
 
 def caption_heads(pages: Sequence[Page], body: Body) -> dict[Line, Label]:
-    """The lines that open a caption. Where two bear one label, the one in the paper's usual style is kept."""
+    """The lines that open a caption."""
     heads = {
         line: label
         for page in pages
@@ -46,16 +46,19 @@ def caption_heads(pages: Sequence[Page], body: Body) -> dict[Line, Label]:
     }
     styles = {line: (line.first_font.name, round(line.first_font.size), label.mark) for line, label in heads.items()}
     usage = Counter(styles.values())
-    best: dict[tuple[str, str], int] = defaultdict(int)
-    for line, label in heads.items():
-        best[label.kind, label.number] = max(best[label.kind, label.number], usage[styles[line]])
-    return {
-        line: label
-        for line, label in heads.items()
-        if usage[styles[line]] == best[label.kind, label.number]
-        or not body.fills_column(line)
-        or CONTINUED.match(label.rest)
-    }
+
+    def is_sentence(line: Line, label: Label) -> bool:
+        """Whether a line of prose that follows a float only looks like a caption, given how the others are set."""
+        if not body.fills_column(line) or CONTINUED.match(label.rest):
+            return False
+        commoner = [other for other in heads if usage[styles[other]] > usage[styles[line]]]
+        is_plain = usage[styles[line]] == 1 and line.first_font == line.font
+        return any(
+            heads[other][:2] == label[:2] or (is_plain and heads[other].kind == label.kind and not body.sets(other))
+            for other in commoner
+        )
+
+    return {line: label for line, label in heads.items() if not is_sentence(line, label)}
 
 
 def _opens_caption(line: Line, label: Label, page: Page, body: Body) -> bool:

@@ -60,7 +60,7 @@ class Sheet:
         self._captions = [Caption(paper.heads[head], text.caption_from(head)) for head in heads]
         captions = [caption.box for caption in self._captions]
         ink.cut_around(captions)
-        around = [_own_marks(caption) for caption in self._captions]
+        around = [_own_marks(caption, paper.body.width) for caption in self._captions]
         graphics = [box for box in ink.graphics if not (self._in_margin(box, strips) or _within(box, around))]
         lines = {line: box for line, box in lines.items() if not (_within(box, captions) or is_pointer(line))}
 
@@ -160,9 +160,12 @@ class Sheet:
         return rows + [box for box in wide if box.height > 2 * self._em]
 
 
-def _own_marks(caption: Caption) -> Box:
+def _own_marks(caption: Caption, column: float) -> Box:
     """Where a mark is the caption's own. The top rule of a table may run through its descenders."""
     box, em = caption.box, caption.lines[0].size
+    if caption.label.kind == "other":
+        # An algorithm's caption lies under a rule that spans the column.
+        box = box._replace(top=box.top - em / 2, right=box.left + column)
     return box._replace(bottom=box.bottom - DESCENT * em)
 
 

@@ -228,3 +228,21 @@ def test_hyphens_at_line_ends_go_unless_they_belong_to_the_word(read):
     lines = "Figure 1: Uptake measure-", "ments of dose-", "rate and of anti-", "CD4 cells."
     [figure] = read(prose_sheet().chart(LEFT, 330, 200, 100, "red").caption(LEFT, 445, *lines))
     assert figure.caption == "Figure 1: Uptake measurements of dose-rate and of anti-CD4 cells."
+
+
+def test_a_sentence_that_resumes_under_a_float_is_no_caption(read):
+    sheet = prose_sheet().caption(LEFT, 325, "Table 1: Scores.").table(LEFT, 332, 200)
+    sheet.text(LEFT, 420, "Figure 5. The mean rate from each test cell", family="DejaVu Sans Mono").prose(
+        LEFT, 423, 600
+    )
+    sheet.chart(RIGHT, 320, 200, 100, "red").caption(RIGHT, 435, "Fig. 1. Uptake.")
+    sheet.chart(RIGHT, 460, 200, 100, "blue").caption(RIGHT, 575, "Fig. 2. Loss.")
+    table, *figures = read(sheet)
+    assert (words_of(table), [figure.number for figure in figures]) == (cells(), ["1", "2"])
+
+
+def test_a_table_leaves_the_rule_of_the_algorithm_under_it(read):
+    sheet = prose_sheet().caption(LEFT, 325, "Table 1: Scores.").table(100, 332, 140)
+    sheet.rule(LEFT, LEFT + COLUMN, 403).caption(LEFT, 412, "Algorithm 1 Fit").table(LEFT, 417, COLUMN)
+    [table] = read(sheet)
+    assert table.picture.pixels.size == pytest.approx((3 * 140 + 30, 3 * 62 + 30), abs=12)
