@@ -44,12 +44,13 @@ def caption_heads(pages: Sequence[Page], body: Body) -> dict[Line, Label]:
         for line in page.lines
         if (label := leading_label(line.text)) and _opens_caption(line, label, page, body)
     }
-    styles = {line: (line.first_font.name, round(line.first_font.size), label.mark) for line, label in heads.items()}
+    styles = {line: _style(line, label) for line, label in heads.items()}
     usage = Counter(styles.values())
 
     def is_sentence(line: Line, label: Label) -> bool:
         """Whether a line of prose that follows a float only looks like a caption, given how the others are set."""
-        if not body.fills_column(line) or CONTINUED.match(label.rest):
+        ends_paragraph = body.sets(line) and body.is_flush(line) and label.mark == "." and not label.rest
+        if not (body.fills_column(line) or ends_paragraph) or CONTINUED.match(label.rest):
             return False
         commoner = [other for other in heads if usage[styles[other]] > usage[styles[line]]]
         is_plain = usage[styles[line]] == 1 and line.first_font == line.font
@@ -59,6 +60,11 @@ def caption_heads(pages: Sequence[Page], body: Body) -> dict[Line, Label]:
         )
 
     return {line: label for line, label in heads.items() if not is_sentence(line, label)}
+
+
+def _style(line: Line, label: Label) -> tuple[bytes, int, bool, str]:
+    """How a label is set: its font, whether its word is cut short, and its punctuation."""
+    return line.first_font.name, round(line.first_font.size), line.words[0].text.endswith("."), label.mark
 
 
 def _opens_caption(line: Line, label: Label, page: Page, body: Body) -> bool:

@@ -246,3 +246,13 @@ def test_a_table_leaves_the_rule_of_the_algorithm_under_it(read):
     sheet.rule(LEFT, LEFT + COLUMN, 403).caption(LEFT, 412, "Algorithm 1 Fit").table(LEFT, 417, COLUMN)
     [table] = read(sheet)
     assert table.picture.pixels.size == pytest.approx((3 * 140 + 30, 3 * 62 + 30), abs=12)
+
+
+@pytest.mark.parametrize("sentence", ["Fig. 2: The mean rate from each test cell", "Figure 2."])
+def test_a_sentence_set_like_the_captions_yields_to_the_caption_of_that_number(read, sentence):
+    sheet = prose_sheet().caption(LEFT, 325, "Table 1: Scores.").table(LEFT, 332, 200)
+    sheet.text(LEFT, 420, sentence, family="DejaVu Sans Mono").prose(LEFT, 423, 600)
+    for number, top in [(1, 320), (2, 460)]:
+        sheet.chart(RIGHT, top, 200, 100, "red")
+        sheet.text(RIGHT, top + 115, f"Figure {number}: Uptake.", family="DejaVu Sans Mono")
+    assert [each.caption for each in read(sheet)] == ["Table 1: Scores.", "Figure 1: Uptake.", "Figure 2: Uptake."]
