@@ -16,6 +16,12 @@ def written(call: Call) -> str:
     return around(call.name, json.dumps(call.arguments, ensure_ascii=False))
 
 
+def signature(call: Call) -> str:
+    """The call as a person would write it."""
+    arguments = (f"{name}={json.dumps(value, ensure_ascii=False)}" for name, value in call.arguments.items())
+    return f"{call.name}({', '.join(arguments)})"
+
+
 def around(name: str, arguments: str) -> str:
     """`arguments` is JSON text, which need not be valid."""
     return f'<tool_call>{{"name": {json.dumps(name)}, "arguments": {arguments}}}</tool_call>'

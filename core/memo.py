@@ -28,6 +28,10 @@ class Memo(Generic[Value]):
     def get(self, key: Hashable, make: Callable[[], Value]) -> Value:
         return self._get(key, make)
 
+    def clear(self) -> None:
+        with self._condition:
+            self._values.clear()
+
     @classmethod
     def forget_expired(cls) -> None:
         """An idle cache expires nothing by itself, so a server calls this now and then."""

@@ -1,7 +1,10 @@
 """Writes traces as self-contained JSON, and opens them again."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from pydantic import JsonValue, TypeAdapter, ValidationError
 
@@ -34,12 +37,26 @@ def first_problem(error: ValidationError) -> str:
     return ": ".join(filter(None, [".".join(map(str, problem["loc"])), problem["msg"].removeprefix("Value error, ")]))
 
 
-def write_whole(path: Path, text: str) -> None:
+def write_whole(path: Path, content: str | bytes) -> None:
     """Leaves the old file or the new one, never part of either."""
-    partial = path.with_name(f".{path.name}.partial")
+    with _beside(path) as partial:
+        partial.write_bytes(content.encode() if isinstance(content, str) else content)
+        partial.replace(path)
+
+
+def check_writable(path: Path) -> None:
+    """Fails before the work is done, and not after it."""
+    if path.is_dir():
+        raise InputError(f"Cannot write {path}: it is a folder.")
+    with _beside(path) as partial:
+        partial.touch()
+
+
+@contextmanager
+def _beside(path: Path) -> Iterator[Path]:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        partial.write_text(text, encoding="utf-8")
-        partial.replace(path)
+        with TemporaryDirectory(prefix=".partial-", dir=path.parent) as folder:
+            yield Path(folder, path.name)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from None

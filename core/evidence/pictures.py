@@ -22,10 +22,15 @@ FORMATS = ("PNG", "JPEG", "WEBP", "TIFF", "GIF", "BMP", "AVIF")
 PNG_URL_PREFIX = "data:image/png;base64,"
 
 
-def png_url(image: Image.Image) -> str:
+def png_bytes(image: Image.Image) -> bytes:
     buffer = io.BytesIO()
-    image.save(buffer, "PNG", compress_level=3)
-    return PNG_URL_PREFIX + base64.b64encode(buffer.getvalue()).decode()
+    # A profile left from a CMYK or grey original would not describe these pixels.
+    image.save(buffer, "PNG", compress_level=3, icc_profile=None)
+    return buffer.getvalue()
+
+
+def png_url(image: Image.Image) -> str:
+    return PNG_URL_PREFIX + base64.b64encode(png_bytes(image)).decode()
 
 
 def _pixels(value: Image.Image | str) -> Image.Image:

@@ -17,8 +17,10 @@ Estimator = Callable[[Picture, Box | None], Chart]
 class Readers:
     """`estimator` is asked for the charts that cannot be measured. The engines are imported when first used."""
 
-    def __init__(self, estimator: Estimator | None = None) -> None:
+    def __init__(self, estimator: Estimator | None = None, server: str | None = None) -> None:
         self._estimator = estimator
+        self.server = server
+        """Where the estimator sends pictures."""
         self._parses: Memo[Any] = Memo(capacity=1024)
 
     def table(self, picture: Picture) -> Table:
@@ -35,6 +37,9 @@ class Readers:
             if not (estimate := self._estimator):
                 raise
             return self._once(("estimate", picture.digest, box), lambda: estimate(picture, box))
+
+    def forget(self) -> None:
+        self._parses.clear()
 
     def _once(self, key: Hashable, read: Callable[[], Parse]) -> Parse:
         def parse_or_reason() -> Parse | str:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from pydantic import JsonValue, ValidationError
+from pydantic import Field, JsonValue, ValidationError
 
 from core.errors import InputError
 from core.record import Record
@@ -20,7 +20,7 @@ class Card(Record):
     """Whether its prompt explains the tools."""
     turn_tokens: int | None = None
     """Cuts off a small model that has begun to repeat itself."""
-    image_options: dict[str, JsonValue] = {}
+    image_options: dict[str, JsonValue] = Field(default_factory=dict)
     """Passed to the model's image processor."""
 
 
@@ -31,3 +31,14 @@ def read_card(model: str | Path) -> Card:
         return Card.model_validate_json(path.read_bytes()) if path.is_file() else Card()
     except ValidationError as error:
         raise InputError(f"{path} is damaged: {first_problem(error)}.") from None
+
+
+def is_starter(model: str) -> bool:
+    return Path(model).resolve() == STARTER.resolve()
+
+
+def display_name(model: str) -> str:
+    """A trace gets shared, so it names a folder without the path to it."""
+    if is_starter(model):
+        return "ToolSciVer starter"
+    return Path(model).resolve().name if Path(model).is_dir() else model

@@ -4,13 +4,13 @@ import json
 from pathlib import Path
 from typing import Any
 
-import torch
 from safetensors import SafetensorError
 from transformers import AutoModelForImageTextToText, AutoProcessor
 from transformers.utils import cached_file, logging
 
 from core.errors import PolicyError
-from core.policies.card import CARD_FILE, STARTER, read_card
+from core.policies.card import CARD_FILE, display_name, is_starter, read_card
+from core.policies.devices import best_device, fastest_dtype
 from core.policies.local import LocalPolicy
 from core.trace import ModelInfo
 
@@ -19,10 +19,7 @@ def load_policy(name: str, temperature: float = 0) -> LocalPolicy:
     model, processor = load_weights(name)
     card_path = _file(name, CARD_FILE)
     card = read_card(card_path.parent if card_path else name)
-    starter = Path(name).resolve() == STARTER.resolve()
-    # A trace is shared, so it names a folder without the path to it.
-    shown = "ToolSciVer starter" if starter else Path(name).resolve().name if Path(name).is_dir() else name
-    info = ModelInfo(name=shown, trained=card.task is not None, starter=starter)
+    info = ModelInfo(name=display_name(name), trained=card.task is not None, starter=is_starter(name))
     return LocalPolicy(model, processor, info, card, temperature)
 
 
@@ -42,22 +39,6 @@ def load_weights(name: str) -> tuple[Any, Any]:
     except (OSError, ValueError, KeyError, RuntimeError, SafetensorError) as error:
         raise PolicyError(f"Cannot load the model {name}: {str(error).strip().partition(chr(10))[0]}") from None
     return model.eval(), processor
-
-
-def best_device() -> str:
-    accelerator = torch.accelerator.current_accelerator(check_available=True)
-    return accelerator.type if accelerator else "cpu"
-
-
-def fastest_dtype(device: str) -> torch.dtype:
-    """Without hardware for it, bfloat16 is several times slower than float32."""
-    if device == "cuda":
-        native = torch.cuda.is_bf16_supported(including_emulation=False)
-    elif device == "mps":
-        native = torch.backends.mps.is_macos_or_newer(14, 0)
-    else:
-        native = any(torch.cpu.get_capabilities().get(name) for name in ("avx512_bf16", "amx_bf16"))
-    return torch.bfloat16 if native else torch.float32
 
 
 def _file(name: str, file: str) -> Path | None:

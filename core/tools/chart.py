@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from core.errors import FailedCall, PolicyError, Unreadable
-from core.evidence.charts.types import Chart, Series
+from core.evidence.charts.types import Chart, Series, Source
 from core.evidence.pictures import Picture
 from core.evidence.readers import Readers
 from core.tools.base import BOX_NAMES, ImageTool, ScaledBox, in_pixels
@@ -30,17 +30,23 @@ class ParseContent(ImageTool):
 
 
 def described(chart: Chart) -> str:
-    sources = {point.source for series in chart.series for point in series.points}
-    heading = f"{'Stacked ' * chart.stacked}{chart.kind} chart".capitalize()
-    if chart.title:
-        heading += f' "{chart.title}"'
-    if chart.value_axis.title:
-        heading += f" of {chart.value_axis.title}"
-    if chart.category_axis.title:
-        heading += f" by {chart.category_axis.title}"
-    how = " or ".join(words for source, words in HOW_OBTAINED.items() if source in sources)
     room = max(2, MOST_VALUES // len(chart.series))
-    return "\n".join([f"{heading} (values {how})", *(_series_line(series, room) for series in chart.series)])
+    return "\n".join([heading(chart), *(_series_line(series, room) for series in chart.series)])
+
+
+def heading(chart: Chart) -> str:
+    text = f"{'Stacked ' * chart.stacked}{chart.kind} chart".capitalize()
+    if chart.title:
+        text += f' "{chart.title}"'
+    if chart.value_axis.title:
+        text += f" of {chart.value_axis.title}"
+    if chart.category_axis.title:
+        text += f" by {chart.category_axis.title}"
+    return f"{text} (values {' or '.join(HOW_OBTAINED[source] for source in sources(chart))})"
+
+
+def sources(chart: Chart) -> list[Source]:
+    return sorted({point.source for series in chart.series for point in series.points})
 
 
 def _series_line(series: Series, room: int) -> str:

@@ -1,4 +1,4 @@
-"""The paper's chart parser: a stronger vision model. Here it is the fallback, and its values are marked as estimates."""
+"""The paper's chart parser: a stronger vision model. Here it is the fallback, and its values are estimates."""
 
 from collections.abc import Callable
 
