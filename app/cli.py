@@ -1,0 +1,94 @@
+"""The `toolsciver` command. It only parses arguments; each command's module is imported when that command runs."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.metadata import version
+from pathlib import Path
+from typing import NoReturn
+
+from app.terminal import BAD_INPUT, complain
+from core.errors import InputError, PolicyError
+
+INTERRUPTED = 130
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message} (see {self.prog} --help)")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    try:
+        arguments = _parser().parse_args(argv)
+        return import_module(f"app.commands.{arguments.command}").run(arguments) or 0
+    except (InputError, PolicyError) as error:
+        complain(str(error))
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        # The reader, such as `head`, has enough. Python would report the pipe again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+
+
+def _parser() -> Parser:
+    parser = Parser(prog="toolsciver", description="Check a scientific claim against its tables and figures.")
+    parser.add_argument("--version", action="version", version=version("toolsciver"))
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, summary: str, json: str = "") -> Parser:
+        added = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+        if json:
+            added.add_argument("--json", action="store_true", help=f"print {json} as JSON")
+        return added
+
+    serve = command("serve", "open the app")
+    serve.add_argument("--host", default="127.0.0.1", help="default: %(default)s, this machine only")
+    serve.add_argument("--port", type=int, help="default: the first free port from 7860")
+    serve.add_argument("--open", action="store_true", help="open the page in a browser")
+    _add_model(serve, action="append", help="a model to offer; repeat it to offer several")
+
+    verify = command("verify", "check one claim against images or a PDF", json="the trace")
+    verify.add_argument("claim", metavar="CLAIM")
+    verify.add_argument("files", metavar="FILE", nargs="+", type=Path, help="images, one PDF, or both")
+    verify.add_argument("--caption", action="append", default=[], help="an image's caption; repeat it in their order")
+    verify.add_argument("--context", default="", help="text from around the evidence")
+    verify.add_argument("--label", help="the true label, supported or refuted, for the reward")
+    verify.add_argument("--use", default="", metavar="NAMES", help='what to take from the PDF: "Table 2, Fig. 3"')
+    verify.add_argument("--out", type=Path, metavar="FILE", help="save the trace as .json or .html")
+    _add_model(verify, help="a hub name, a folder or a LoRA adapter (default: the starter checkpoint)")
+
+    read = command("read", "read tables or charts, with no model", json="a line for each image")
+    read.add_argument("kind", choices=["table", "chart"])
+    read.add_argument("images", metavar="IMAGE", nargs="+")
+    _add_chart_fallback(read)
+
+    figures = command("figures", "crop a paper's figures and tables", json="a line for each")
+    figures.add_argument("paper", metavar="PAPER.pdf", type=Path)
+    figures.add_argument("--out", type=Path, metavar="DIR", required=True)
+
+    train = command("train", "train a policy by a recipe", json="the summary")
+    train.add_argument("recipe", metavar="RECIPE", help="a YAML file, or the name of a recipe in train/recipes")
+    train.add_argument("overrides", metavar="KEY=VALUE", nargs="*")
+
+    benchmark = command("benchmark", "score and time a reader beside its best peer", json="the summary")
+    benchmark.add_argument("kind", choices=["table", "chart"])
+    benchmark.add_argument("folder", metavar="DIR", type=Path, help="images and their truth.jsonl")
+    benchmark.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth image")
+    benchmark.add_argument("--peer-every", type=int, default=1, metavar="N", help="run the peer on every Nth of those")
+    return parser
+
+
+def _add_model(parser: Parser, help: str, action: str = "store") -> None:
+    parser.add_argument("--model", action=action, help=help)
+    parser.add_argument("--base-url", metavar="URL", help="an OpenAI-compatible server; its key is OPENAI_API_KEY")
+    _add_chart_fallback(parser)
+
+
+def _add_chart_fallback(parser: Parser) -> None:
+    parser.add_argument("--chart-base-url", metavar="URL", help="a server that estimates charts which resist measuring")
+    parser.add_argument("--chart-model", metavar="MODEL", help="the vision model at that server")
