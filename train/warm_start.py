@@ -10,6 +10,7 @@ from typing import Any
 import torch
 from datasets import Dataset
 from peft import LoraConfig
+from torch.nn.functional import cross_entropy
 from tqdm import tqdm
 from transformers import set_seed
 from transformers.trainer_utils import get_last_checkpoint
@@ -32,14 +33,28 @@ NO_LOSS = -100
 SCORING_BATCH = 12
 
 
+class _Trainer(SFTTrainer):
+    def compute_loss(
+        self, model: Any, inputs: Any, return_outputs: bool = False, num_items_in_batch: Any = None
+    ) -> torch.Tensor:
+        """TRL's loss, from the logits of the policy's tokens alone. On a CPU, TRL computes those of every token."""
+        labels = inputs.pop("labels")[0]
+        scored = (labels != NO_LOSS).nonzero()[:, 0]
+        logits = model(**inputs, use_cache=False, logits_to_keep=scored - 1).logits[0]
+        return cross_entropy(logits.float(), labels[scored], reduction="sum") / num_items_in_batch
+
+
 def warm_start(recipe: Recipe) -> dict[str, Any]:
     """Writes an adapter to the recipe's `output_dir`, going on from the last save there. Returns a summary."""
     checkpoints = _claimed(recipe)
     task = claim_task()
     model, processor = load_weights(recipe.model)
     examples = _examples(recipe, task, Encoder(model, processor, recipe.card))
+    if model.device.type == "cpu":
+        # On episodes this short, the fused attention kernel's backward pass is the slower one.
+        model.set_attn_implementation("eager")
     set_seed(recipe.seed)
-    trainer = SFTTrainer(
+    trainer = _Trainer(
         model=model,
         processing_class=processor,
         train_dataset=Dataset.from_dict({"example": range(len(examples))}),

@@ -3,7 +3,7 @@ method: warm_start
 model: HuggingFaceTB/SmolVLM-500M-Instruct
 output_dir: runs/starter
 seed: 0
-max_steps: 500
+max_steps: 400
 episodes_per_step: 4
 learning_rate: 0.0008
 lora_rank: 8

@@ -73,8 +73,8 @@ def find_columns(sheet: Sheet, marks: Marks, plot: Box, baseline: float, fills: 
     """The bars from left to right, or none unless they account for most of what is drawn. `fills` are the legend's."""
     solid = silhouette(sheet, marks, plot, baseline)
     writing = sheet.mask_of([label for label in sheet.labels if label.is_writing], 2)
-    # Stacked segments may be parted by a hairline of the background.
-    joined = closed(solid, 1, 3)
+    # Stacked segments may be parted by a hairline of the background, and a fill by pale hatching.
+    joined = closed(solid, 1, 3) | closed(opened(solid, 3, 3), 1, sheet.stroke + 3)
     base, columns = round(baseline), []
     for direction, reach in (
         (-1, base - max(int(plot.top) - 2, 0)),

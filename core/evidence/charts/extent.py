@@ -13,6 +13,7 @@ from core.evidence.geometry import Box, enclosing
 # Lengths are in letter heights.
 LABEL_TO_SPINE = 3.5
 AXIS_TO_LABEL = 5
+LONGEST_TICK = 1.2
 SHORTEST_RULE = 4
 SHORTEST_TITLE = 8
 
@@ -45,6 +46,11 @@ def find_plots(sheet: Sheet, scale: Scale, spine: Box | None, others: Sequence[S
     lowest = max(last + scale.step, spine.bottom + unit) if spine else last + 2.2 * scale.step
     floor = min([lowest, sheet.height, *(label.box.top - 1 for label in row)])
     bottom, stretches = _baseline(sheet, column, left, last - 0.6 * unit, floor)
+    # A grid line passes for the baseline where the plot has no frame, but the other lines run on past it.
+    if spine and LONGEST_TICK * unit < min(spine.bottom, floor) - bottom:
+        bottom = min(spine.bottom, floor)
+    if stretches and column.right <= stretches[0][0] < left - LONGEST_TICK * unit:
+        left = stretches[0][0]
     row = [label for label in row if label.box.top < bottom + AXIS_TO_LABEL * unit]
     axes = [enclosing(label.box for label in other.ticks) for other in others]
     neighbours = [axis.left for axis in axes if axis.left > left and axis.top < bottom and axis.bottom > column.top]

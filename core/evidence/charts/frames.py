@@ -54,7 +54,7 @@ def _frames_beside(sheet: Sheet, scale: Scale, others: Sequence[Scale]) -> Itera
     if not plots:
         return
     plot = plots[0]
-    left = max(plot.left, column.right)
+    left = spine.left + min(spine.width, sheet.stroke) / 2 if spine else max(plot.left, column.right)
     exact = best_snap(scale, tick_marks(sheet.unlettered, left, plot.right, sheet.stroke), LABEL_TO_TICK * unit)
     # Any two numbers lie on some scale, so they must be plainly attached to an axis.
     attached = spine and exact and column.height > spine.height / 4 and spine.left - column.right < 2 * unit

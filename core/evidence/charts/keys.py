@@ -102,6 +102,10 @@ def _described(sheet: Sheet, label: Label, key: Box) -> Entry | None:
     # A coloured marker may have a black edge.
     strongest, coloured = crop[ink >= 0.8 * ink.max()], crop[tints >= max(0.8 * tints.max(), 3 * VISIBLE)]
     stroke = commonest(coloured if len(coloured) > len(strongest) / 2 else strongest)
+    # The end of a line that is named beside it is no key: the line goes on.
+    before = sheet.pixels[window(Box(key.left - 6, key.top - 2, key.left - 2, key.bottom + 2))]
+    if chroma(stroke) > 2 * VISIBLE and before.size and (difference(before, stroke) < ink.max() / 2).any(axis=0).all():
+        return None
     return Entry((label,), key, look_of(crop, sheet.stroke - 1), stroke, ink)
 
 

@@ -44,6 +44,9 @@ def read_boxes(sheet: Sheet, boxes: Sequence[Box]) -> list[Label]:
     best: dict[Box, tuple[float, Label]] = {}
     for (box, angle), (text, confidence) in zip(trials, ocr.recognise(crops), strict=True):
         # A lone character is taller than it is wide, so only longer text may count as turned.
+        if angle and len(alone := text.strip("-–— ")) == 1 and alone != text:
+            # A tick and the letter under it make a tall box.
+            text, angle = alone, 0
         if not is_text(text, confidence) or (angle and len(text) < 2):
             continue
         merit = confidence + 0.02 * min(len(text), 3) - 0.05 * bool(angle) - 0.01 * (angle < 0)

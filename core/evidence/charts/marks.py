@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from core.evidence.charts.extent import LONGEST_TICK
 from core.evidence.charts.frames import Frame
 from core.evidence.charts.keys import Entry
 from core.evidence.charts.pixels import (
@@ -31,7 +32,7 @@ from core.evidence.geometry import Box, enclosing
 
 # Lengths are in letter heights.
 OVERHANG = 0.6  # markers that sit on a spine reach beyond it
-LONGEST_TICK = 1.2
+
 LEGEND_PADDING = 3.5
 
 

@@ -41,7 +41,7 @@ def erase_rules(pixels: np.ndarray, paper: np.ndarray, plot: Box, stroke: int, s
         strip = view[:, window(box, stroke)[1]]
         erased = _erase_level(strip, paper, box, stroke, series)
         # A grid line that lies against a spine shows only once that is gone.
-        if any(rule.stop - rule.start > stroke for rule in erased):
+        if any(rule.stop - rule.start > stroke - 1 for rule in erased):
             _erase_level(strip, paper, box, stroke, series)
 
 
