@@ -10,6 +10,7 @@ from core.tools.base import BOX_NAMES, ImageTool, ScaledBox, in_pixels
 from core.trace import Observation
 
 MOST_VALUES = 200
+MOST_NOTES = 8
 HOW_OBTAINED = {"printed": "printed", "measured": "measured", "estimated": "estimated by a model, not read"}
 
 
@@ -31,7 +32,9 @@ class ParseContent(ImageTool):
 
 def described(chart: Chart) -> str:
     room = max(2, MOST_VALUES // len(chart.series))
-    return "\n".join([heading(chart), *(_series_line(series, room) for series in chart.series)])
+    return "\n".join(
+        [heading(chart), *(_series_line(series, room) for series in chart.series), *chart.notes[:MOST_NOTES]]
+    )
 
 
 def heading(chart: Chart) -> str:

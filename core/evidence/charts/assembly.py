@@ -26,6 +26,9 @@ def plot_chart(frame: Frame, reading: Reading) -> Chart:
     if reading.unit:
         value_title = f"{value_title} ({reading.unit})" if value_title else reading.unit
     lost = [f'The series "{trace.name}" was not found.' for trace in reading.traces if trace.name and not trace.points]
+    shown = {point.label for trace in reading.traces for point in trace.points}
+    if reading.kind == "bar" and not reading.category_scale:
+        lost += [f'No bar was found for "{each.name}".' for each in reading.categories if each.name not in shown]
     return Chart(
         kind=reading.kind,
         title=chart_title(labels, plot, sheet.unit),

@@ -103,7 +103,7 @@ def _grouped(
         if abs(places[nearest] - column[0].x) < 0.55 * pitch:
             members[nearest].append(column)
     groups = [(category, members[index]) for index, category in enumerate(categories)]
-    if scale is None:
+    if scale is None or (len(legend) > 1 and all(len(group) == len(legend) for _, group in groups)):
         return groups
     # On a numeric axis, as in a histogram, bars stand between the labels too.
     repeats = sum(len(_distinct([column[0].look for column in group])) < len(group) for _, group in groups)
@@ -117,7 +117,8 @@ def _grouped(
         return groups
     side_by_side = len(legend) > 1 and all(len(column) == 1 for column in columns)
     centres = _group_centres(columns, legend) if side_by_side else sorted({column[0].x for column in columns})
-    return _grouped(columns, [Category(place_on(scale, x)[0], x) for x in centres], None, legend, frame)
+    doubt = side_by_side * columns[0][0].box.width / 2
+    return _grouped(columns, [Category(place_on(scale, x, doubt)[0], x) for x in centres], None, legend, frame)
 
 
 def _distinct(looks: Sequence[Look]) -> list[Look]:

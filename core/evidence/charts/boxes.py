@@ -69,6 +69,11 @@ def read_box_plot(frame: Frame, boxes: Sequence[Whiskered], legend: Sequence[Ent
         if len(set(zip(owners, keys, strict=True))) < len(boxes):
             raise unreadable("its boxes cannot be matched to their labels")
         names = [f"{name}, {key.name}" for name, key in zip(names, keys, strict=True) if key]
+    # With a median missing, boxes of one name could not be told apart.
+    order = frame.in_reading_order(list(range(len(names))))
+    for place, index in reversed(list(enumerate(order))):
+        if earlier := [names[other] for other in order[:place]].count(names[index]):
+            names[index] += f" ({earlier + 1})"
     reading = Reading("box", [Trace(name, None) for name in STATISTICS], categories)
     for name, box in frame.in_reading_order(list(zip(names, boxes, strict=True))):
         for trace, row in zip(reading.traces, box.rows, strict=True):

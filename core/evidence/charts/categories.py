@@ -53,7 +53,11 @@ def numeric_scale(sheet: Sheet, plot: Box, categories: Sequence[Category]) -> Sc
     scale = fit_scale(labels, places, sheet.unit)
     if scale is None or len(scale.ticks) < max(0.8 * len(categories), min(len(categories), 3)):
         return None
-    scale = best_snap(scale, _ticks(sheet, plot), sheet.unit / 2) or scale
+    # A slanted label may be centred under its tick or point at it, so only the tick says where its value lies.
+    doubt = max(label.box.width / 2 if label.tip else 0 for label in labels)
+    scale = best_snap(scale, _ticks(sheet, plot), sheet.unit / 2 + 1.5 * doubt) or replace(
+        scale, error=scale.error + doubt
+    )
     for label in sheet.labels:
         if (
             label not in scale.ticks

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-from scipy import ndimage
 
 from core.evidence.charts.looks import Look, look_of
 from core.evidence.charts.marks import Marks
@@ -22,10 +21,8 @@ from core.evidence.charts.pixels import (
     window,
 )
 from core.evidence.charts.sheet import Sheet
+from core.evidence.charts.skyline import NEW_FILL, bar_spans, lengths_from_baseline
 from core.evidence.geometry import Box
-
-LEVEL = 1.5  # pixels by which the end of one bar may vary
-NEW_FILL = 18
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +44,6 @@ class Segment:
 
 
 Column = list[Segment]
-Span = tuple[int, int, float]  # left, right and length
 
 
 def silhouette(sheet: Sheet, marks: Marks, plot: Box, baseline: float | None = None) -> np.ndarray:
@@ -57,6 +53,9 @@ def silhouette(sheet: Sheet, marks: Marks, plot: Box, baseline: float | None = N
         outline[
             window(Box(plot.left, baseline - sheet.stroke / 2 - 1, plot.right, baseline + sheet.stroke / 2 + 1))
         ] = True
+        # The first and last bars may have a spine for a side.
+        for side in (plot.left, plot.right):
+            outline[window(Box(side - sheet.stroke / 2, plot.top, side + sheet.stroke / 2, baseline))] = True
     numbers, stats = components(~outline, connectivity=4)
     enclosed = (
         (stats[:, :2] > 0).all(axis=1) & (stats[:, 2] - stats[:, 0] < 0.45 * plot.width) & (stats[:, 2] < sheet.width)
@@ -84,111 +83,27 @@ def find_columns(sheet: Sheet, marks: Marks, plot: Box, baseline: float, fills: 
             continue
         rows = base + direction * np.arange(reach) - (direction < 0)
         rows = rows[rows < sheet.height]
-        lengths = _lengths(joined[rows], sheet.stroke)
+        lengths = lengths_from_baseline(joined[rows], sheet.stroke)
         lengths[: int(plot.left)], lengths[int(plot.right) + 1 :] = 0, 0
         pixels, hidden = marks.pixels[rows], writing[rows]
-        for left, right, length in _spans(pixels, hidden, lengths, sheet):
+        for left, right, length in bar_spans(pixels, hidden, lengths, sheet):
             inner = slice(left, right)
             edges = _segment_edges(pixels[:, inner], hidden[:, inner], round(length), marks.paper, fills, sheet.stroke)
+            rows_at = [baseline, *(base + direction * edge for edge in edges[1:])]
             columns.append(
                 [
-                    Segment(
-                        left,
-                        right,
-                        base + direction * start if start else baseline,
-                        base + direction * end,
-                        look_of(
-                            marks.pixels[
-                                window(
-                                    Box(
-                                        left,
-                                        min(base + direction * start, base + direction * end),
-                                        right,
-                                        max(base + direction * start, base + direction * end),
-                                    )
-                                )
-                            ],
-                            sheet.stroke,
-                        ),
-                    )
-                    for start, end in pairwise(edges)
-                    if end > start
+                    _segment(marks, left, right, start, end, sheet.stroke)
+                    for start, end in pairwise(rows_at)
+                    if direction * (end - start) > 0
                 ]
             )
     columns = _of_usual_width([column for column in columns if column])
     return sorted(columns, key=lambda column: column[0].x) if _explains(columns, solid, sheet, plot) else []
 
 
-def _lengths(solid: np.ndarray, stroke: int) -> np.ndarray:
-    """How far each pixel column is solid from the baseline, whose own line was erased."""
-    reached = np.maximum.accumulate(solid[: stroke + 1], axis=0)
-    unbroken = np.vstack([solid[: stroke + 1] | ~reached, solid[stroke + 1 :], np.zeros((1, solid.shape[1]), bool)])
-    return np.where(reached[-1], unbroken.argmin(axis=0), 0)
-
-
-def _spans(pixels: np.ndarray, hidden: np.ndarray, lengths: np.ndarray, sheet: Sheet) -> list[Span]:
-    """Cuts the skyline into bars at gaps, at changes of fill and at steps."""
-    shared = np.minimum(lengths[:-1], lengths[1:])
-    rows = (np.linspace(0.08, 0.92, 24)[:, None] * shared).astype(int)
-    xs = np.arange(len(shared))
-    change = np.percentile(difference(pixels[rows, xs], pixels[rows, xs + 1]), 35, axis=0)
-    # A blurred edge is cut once, where it is steepest.
-    changes = (change > NEW_FILL / 1.5) & (change >= 0.8 * ndimage.maximum_filter1d(change, 3))
-    pieces = [(start, end + 1) for start, end in runs((shared > 0) & ~changes)]
-    spans = [step for left, right in pieces for step in _steps(lengths, hidden, left, right, sheet)]
-
-    def fill(span: Span) -> Look:
-        return look_of(pixels[: max(int(span[2]), 1), span[0] : span[1]], 1)
-
-    # Upright hatching and error bars cut one bar into strips of the same length.
-    widest = max((right - left for left, right, _ in spans), default=0)
-    merged: list[Span] = []
-    for span in (span for span in spans if span[1] - span[0] > min(sheet.stroke + 1, widest / 3)):
-        if (
-            merged
-            and span[0] - merged[-1][1] <= sheet.stroke + 4
-            and lengths[merged[-1][1] - 1 : span[0] + 1].min() >= span[2] - 2 * LEVEL
-            and abs(span[2] - merged[-1][2]) <= LEVEL
-            and difference(fill(span).colour, fill(merged[-1]).colour) < NEW_FILL
-        ):
-            merged[-1] = merged[-1][0], span[1], merged[-1][2]
-        else:
-            merged.append(span)
-    return _evenly_divided(merged)
-
-
-def _steps(lengths: np.ndarray, hidden: np.ndarray, left: int, right: int, sheet: Sheet) -> list[Span]:
-    """The level stretches of one piece of skyline, if it is a staircase; otherwise the piece as one bar."""
-    # The stem of an error bar is a spike on the skyline.
-    own = ndimage.grey_opening(lengths[left:right], size=min(sheet.stroke + 3, (right - left) // 3 + 1))
-    clear = ~hidden[np.minimum(own, len(hidden) - 1), np.arange(left, right)]
-    levels = [(start, end + 1) for start, end in runs(np.abs(np.diff(own)) < 1)]
-    levels = [(start, end) for start, end in levels if end - start > sheet.stroke and clear[start:end].all()]
-    heights = [float(own[start]) for start, _ in levels]
-    if len(levels) > 1 and sum(end - start for start, end in levels) > 0.75 * len(own):
-        # The cap of a short error bar is a low step in the middle.
-        capped = abs(heights[0] - heights[-1]) <= LEVEL and np.ptp(heights) < 2 * sheet.stroke + LEVEL
-        if not capped and np.ptp(heights) > LEVEL:
-            return [(left + start, left + end, height) for (start, end), height in zip(levels, heights, strict=True)]
-        return [(left, right, heights[0])]
-    seen = own[clear] if clear.sum() > 1 else own
-    votes = (np.abs(np.subtract.outer(seen, seen)) <= 1).mean(axis=0)
-    if votes.max() < 0.35 and clear.all():
-        return []
-    return [(left, right, float(np.median(seen[np.abs(seen - seen[votes.argmax()]) <= 1])))]
-
-
-def _evenly_divided(spans: Sequence[Span]) -> list[Span]:
-    """Neighbours of the same length and fill form one span, several bars wide."""
-    if not spans:
-        return []
-    usual = float(np.median([right - left for left, right, _ in spans]))
-    regular = np.mean([abs(right - left - usual) <= 2 + 0.1 * usual for left, right, _ in spans]) > 0.5
-    divided = []
-    for left, right, length in spans:
-        count = max(round((right - left) / usual), 1) if regular and (right - left) > 1.8 * usual else 1
-        divided += [(int(a), int(b), length) for a, b in pairwise(np.linspace(left, right, count + 1).round())]
-    return divided
+def _segment(marks: Marks, left: int, right: int, start: float, end: float, stroke: int) -> Segment:
+    patch = marks.pixels[window(Box(left, min(start, end), right, max(start, end)))]
+    return Segment(left, right, start, end, look_of(patch, stroke))
 
 
 def _segment_edges(

@@ -1,7 +1,7 @@
 """Finds the four sides of the plot beside a column of tick labels. Spines are used where they are drawn."""
 
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 import numpy as np
 
@@ -125,6 +125,10 @@ def _along_labels(sheet: Sheet, stretches: Sequence[Stretch], row: Sequence[Labe
         return []
     pitch = (chain[-1].x - chain[0].x) / max(len(chain) - 1, 1)
     right = max([chain[-1].x + pitch / 2, *(end for start, end in stretches if start < chain[-1].box.right)])
+    # Bars go on at their usual spacing, whether or not their labels were found.
+    gap = max((after[0] - before[1] for before, after in pairwise(stretches) if after[1] <= right), default=0)
+    for start, end in stretches:
+        right = max(right, end) if start - right < 1.1 * gap < 3 * sheet.unit else right
     return [(left, min(right, sheet.width))] if right > left + SHORTEST_RULE * sheet.unit else []
 
 

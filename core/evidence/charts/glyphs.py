@@ -88,10 +88,11 @@ def loose_glyphs(sheet: Sheet, labels: Sequence[Label]) -> np.ndarray:
         & (sides.min(axis=1) > sheet.unit / 2)
         & (stats[:, 4] < 0.6 * sides.prod(axis=1))
     )
-    # Coloured blobs are markers and dashes, which would cost many readings to rule out.
+    # Above the foot of the sheet, coloured blobs are markers and dashes, which would cost many readings to rule out.
     inked = numbers > 0
     tints = np.bincount(numbers[inked], chroma(sheet.pixels[inked]), len(stats) + 1)[1:] / stats[:, 4]
-    return chosen(numbers, small & (tints < 1.5 * OTHER_HUE)) & ~sheet.mask_of(labels, 1)
+    lettered = (tints < 1.5 * OTHER_HUE) | (stats[:, 1] > 0.85 * sheet.height)
+    return chosen(numbers, small & lettered) & ~sheet.mask_of(labels, 1)
 
 
 def with_exponent(text: str, pixels: np.ndarray, box: Box) -> str:
@@ -163,10 +164,14 @@ def _is_key(ink: np.ndarray, letter_height: float) -> bool:
     blob, (height, width) = ink > 0, ink.shape
     if width > 1.7 * letter_height and blob[height // 2].all() and blob[:, [0, -1]].sum() < letter_height * 0.7:
         return True
-    if min(height, width) < max(0.45 * letter_height, 5) or width < 0.7 * height:
+    if min(height, width) < max(0.45 * letter_height, 5):
         return False
+    # O, D and B have round corners.
+    if min(height, width) > 6 and 0.55 < width / height < 2 and blob[[0, -1]].all() and blob[:, [0, -1]].all():
+        return True
     framed = blob[:2].any(axis=0).all() and blob[-2:].any(axis=0).all() and blob[:, [0, -1]].mean() > 0.95
-    return bool(depth(ink > 0.7 * ink.max()).max() > 0.36 * min(height, width) or (framed and width > 0.9 * height > 8))
+    solid = width >= 0.7 * height and depth(ink > 0.7 * ink.max()).max() > 0.36 * min(height, width)
+    return bool(solid or (framed and width > 0.9 * height > 8))
 
 
 def _runs_into_marks(lost: np.ndarray, pieces: Sequence[Box], whole: Box) -> bool:

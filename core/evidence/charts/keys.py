@@ -53,7 +53,7 @@ class Entry:
 
     def holds(self, label: Label) -> bool:
         """Whether a label is part of the name, or is the key misread as text."""
-        return label in self.lines or self.key.contains(*label.box.centre)
+        return any(box.contains(*label.box.centre) for box in (self.key, *(line.box for line in self.lines)))
 
     @property
     def is_patch(self) -> bool:
@@ -94,8 +94,8 @@ def _background(sheet: Sheet, label: Label) -> np.ndarray:
 
 def _described(sheet: Sheet, label: Label, key: Box) -> Entry | None:
     """The entry for a key, unless the key is a word that went unread."""
-    crop = sheet.pixels[window(key)]
-    ink, tints = contrast(crop, _background(sheet, label)), chroma(crop)
+    crop, background = sheet.pixels[window(key)], _background(sheet, label)
+    ink, tints = contrast(crop, background), chroma(crop)
     _, blobs = components(ink > ink.max() / 2)
     if tints.mean() < VISIBLE and np.count_nonzero(blobs[:, 3] - blobs[:, 1] > label.size / 2) > 2:
         return None
@@ -104,7 +104,8 @@ def _described(sheet: Sheet, label: Label, key: Box) -> Entry | None:
     stroke = commonest(coloured if len(coloured) > len(strongest) / 2 else strongest)
     # The end of a line that is named beside it is no key: the line goes on.
     before = sheet.pixels[window(Box(key.left - 6, key.top - 2, key.left - 2, key.bottom + 2))]
-    if chroma(stroke) > 2 * VISIBLE and before.size and (difference(before, stroke) < ink.max() / 2).any(axis=0).all():
+    goes_on = before.size and (difference(before, stroke) < difference(stroke, background) / 2).any(axis=0).all()
+    if chroma(stroke) > 2 * VISIBLE and goes_on:
         return None
     return Entry((label,), key, look_of(crop, sheet.stroke - 1), stroke, ink)
 

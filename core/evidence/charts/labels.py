@@ -84,6 +84,8 @@ def _strays(sheet: Sheet, glyphs: np.ndarray, labels: Sequence[Label]) -> list[L
     boxes = [
         box for box in boxes if 0.55 * sheet.unit < box.height < 1.6 * sheet.unit and 0 < box.width < 12 * box.height
     ]
+    # A tick mark reads as a 1, but is shorter.
+    boxes = [box for box in boxes if box.height > 0.8 * sheet.unit or box.width > box.height / 3]
     found = read_boxes(sheet, boxes) if len(boxes) <= MOST_STRAYS else []
     return [label for label in found if label.is_writing or label.text.isalnum()]
 

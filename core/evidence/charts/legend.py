@@ -34,7 +34,7 @@ def find_legend(sheet: Sheet, wanted: Box | None = None) -> list[Entry]:
     ]
     groups = [group for group in groups if wanted and wanted.contains(*group[0].key.centre)] or groups
     entries = max(groups, key=lambda group: (len(group), sum(len(entry.name) for entry in group)), default=[])
-    rows = clusters(_completed(sheet, entries, words), lambda entry: entry.key.centre[1], sheet.unit / 2)
+    rows = clusters(_completed(sheet, entries), lambda entry: entry.key.centre[1], sheet.unit / 2)
     return _with_wrapped_lines([entry for row in rows for entry in sorted(row, key=lambda entry: entry.key)], words)
 
 
@@ -82,7 +82,7 @@ def _differ(group: Sequence[Entry]) -> bool:
     first = group[0]
     numeric = sum(tick_value(entry.name) is not None or len(entry.name) < 2 for entry in group) > 0.7 * len(group)
     solid = all(entry.ink.min() > 0 and entry.key.height > 0.6 * entry.lines[0].size for entry in group)
-    if numeric and solid and np.ptp([entry.key.width for entry in group]) > 1.5:
+    if numeric and solid and _grow_with_their_numbers(group):
         return False
     if any(
         difference(first.stroke, entry.stroke) > 40 or difference(first.look.mean, entry.look.mean) > 25
@@ -99,10 +99,19 @@ def _differ(group: Sequence[Entry]) -> bool:
     return worded and not (same_shape and (numeric or solid))
 
 
-def _completed(sheet: Sheet, entries: Sequence[Entry], words: Sequence[Label]) -> list[Entry]:
+def _grow_with_their_numbers(group: Sequence[Entry]) -> bool:
+    widths = [entry.key.width for entry in sorted(group, key=lambda entry: tick_value(entry.name) or 0)]
+    return bool(np.ptp(widths) > 1.5 + 0.1 * min(widths) or (np.ptp(widths) > 1.5 and min(np.diff(widths)) >= 0))
+
+
+def _completed(sheet: Sheet, entries: Sequence[Entry]) -> list[Entry]:
     """Looks again for a key beside each name that lines up with a found one."""
     entries = list(entries)
-    for word in words:
+    for word in (label for label in sheet.labels if not label.angle and (label.is_plain or label.text[1:])):
+        # A small key close to its name is boxed with it.
+        keyed = [entry for entry in entries if abs(entry.key.left - word.box.left) < 2 and entry.is_patch]
+        if keyed and keyed[0].lines[0].box.left < word.x:
+            word = replace(word, box=word.box._replace(left=keyed[0].lines[0].box.left))
         column = [entry for entry in entries if abs(entry.lines[0].box.left - word.box.left) < word.size / 2]
         nearest = min(column, key=lambda entry: abs(entry.key.centre[1] - word.y), default=None)
         if nearest and 0.6 * word.size + nearest.key.height / 2 < abs(nearest.key.centre[1] - word.y) < 5 * word.size:

@@ -53,11 +53,15 @@ def read_lines(frame: Frame, marks: Marks, legend: Sequence[Entry]) -> Reading:
     categories = read_categories(frame.sheet, frame.box, frame.other_labels)
     if len(categories) < 2:
         raise unreadable("no labels were found on its horizontal axis")
+    if _stands_on_baseline(frame, marks):
+        raise unreadable("it shows bars or filled areas that cannot be told apart")
     scale = numeric_scale(frame.sheet, frame.box, categories)
     drawn = _keyed_series(frame, marks, legend) if len(legend) > 1 else _unkeyed_series(frame, marks)
     lines = [series for series in drawn if series.curve or series.joined]
     dots = [series for series in drawn if series not in lines]
     is_scatter = not lines or sum(len(series.markers) for series in dots) > 8 * len(lines)
+    if (is_scatter or len(frame.scale.ticks) < 3) and _is_mostly_text(frame):
+        raise unreadable("it holds text, not lines or points")
     reading = Reading("scatter" if is_scatter else "line", [], categories, scale)
     if len(legend) < 2:
         if is_scatter and lines:
@@ -70,6 +74,23 @@ def read_lines(frame: Frame, marks: Marks, legend: Sequence[Entry]) -> Reading:
             points = marker_points(frame, series.markers, categories, scale)
         reading.traces.append(Trace(series.name, series.colour, points))
     return reading
+
+
+def _stands_on_baseline(frame: Frame, marks: Marks) -> bool:
+    """Whether most ink rises unbroken from the foot of the plot. A line through such ink would be made up."""
+    inked = (marks.ink[window(frame.box)] > 2 * VISIBLE)[: -frame.sheet.stroke - 1]
+    standing = np.logical_and.accumulate(inked[::-1]).sum(axis=0)
+    return bool(standing[standing > 2 * frame.sheet.unit].sum() > 0.5 * inked.sum())
+
+
+def _is_mostly_text(frame: Frame) -> bool:
+    """A table's columns can pass for an axis, and its stray glyphs for markers."""
+    sheet, area = frame.sheet, window(frame.box, -frame.sheet.stroke)
+    inked = sheet.ink[area] > STRONG
+    inked &= ~opened(inked, 4 * sheet.unit, 1) & ~opened(inked, 1, 4 * sheet.unit)
+    lettered = sheet.mask_of([label for label in sheet.labels if label.is_writing], 1)[area]
+    crowded = sum(frame.box.contains(*label.box.centre) for label in sheet.labels if label.is_writing) > 3
+    return bool(crowded and (inked & lettered).sum() > 0.75 * inked.sum())
 
 
 def _keyed_series(frame: Frame, marks: Marks, legend: Sequence[Entry]) -> list[Drawn]:

@@ -41,7 +41,9 @@ def strung_markers(layer: np.ndarray, line_thickness: float, unit: float) -> lis
     least = max(0.5 * line_thickness + 1.4, 0.8 * line_thickness)
     if thickness.max() < least:
         return []
-    return _peaks(thickness, max(least, 0.6 * thickness.max()), 2.4 * thickness.max())
+    # Markers that only just stand out from the line are all alike, so the thickest vouches for the rest.
+    most = thickness.max()
+    return _peaks(thickness, np.clip(least, 0.6 * most, 0.85 * most), 2.4 * most)
 
 
 def _peaks(thickness: np.ndarray, least: float, size: float) -> list[Box]:

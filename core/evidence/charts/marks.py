@@ -11,6 +11,7 @@ from core.evidence.charts.frames import Frame
 from core.evidence.charts.keys import Entry
 from core.evidence.charts.pixels import (
     FAINT,
+    FILLED,
     GREY,
     VISIBLE,
     at_border,
@@ -60,7 +61,7 @@ def isolate(frame: Frame, legend: Sequence[Entry]) -> Marks:
         pixels[area][dilated(chosen(numbers, at_border(numbers, stats)), 3, 3)] = paper
     texts = [label.box for label in sheet.labels if label.is_writing or not grown(plot, 2).contains(*label.box.centre)]
     _erase_text(pixels, paper, texts)
-    erase_rules(pixels, paper, plot, sheet.stroke, [entry.stroke for entry in legend])
+    erase_rules(pixels, paper, plot, sheet.stroke, [entry.stroke for entry in legend], frame.scale.positions)
     # Letters that touched a grid line stand free now.
     _erase_text(pixels, paper, texts)
     _erase_legend(sheet, pixels, paper, legend)
@@ -85,11 +86,11 @@ def _paper(sheet: Sheet, plot: Box) -> np.ndarray:
 
 
 def _erase_text(pixels: np.ndarray, paper: np.ndarray, boxes: Sequence[Box]) -> None:
-    """Erases the blobs that lie within each box; a line or a bar that leads out of it stays."""
+    """Erases the blobs that lie within each box; a line that leads out of it stays, and so does text on a bar."""
     for box in boxes:
         crop = pixels[window(box, 3)]
         ink = contrast(crop, paper)
-        if ink.max(initial=0) > VISIBLE:
+        if ink.max(initial=0) > VISIBLE and difference(surroundings(pixels, box, 1), paper) <= FILLED:
             numbers, stats = components(ink > max(VISIBLE, 0.3 * ink.max()))
             leads_out = at_border(numbers, stats)
             crop[dilated(chosen(numbers, ~leads_out), 5, 5) & ~dilated(chosen(numbers, leads_out), 3, 3)] = paper

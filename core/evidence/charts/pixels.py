@@ -13,6 +13,7 @@ T = TypeVar("T")
 
 FAINT = 8  # the contrast of the palest grid line
 VISIBLE = 20  # above JPEG noise and shaded bands, below the palest bar
+FILLED = 50  # above a tinted plot, below a grey bar
 STRONG = 70  # text, spines and outlines
 GREY = 25  # the most chroma that a colourless line has
 SAME_COLOUR = 24  # two fills that differ by less are one colour

@@ -69,9 +69,10 @@ def _read_plot(frames: Sequence[Frame], legend: Sequence[Entry]) -> tuple[Frame,
     """Boxes and bars must prove themselves, in either direction; what is neither is read as lines and points."""
     cleared = [(frame, isolate(frame, legend)) for frame in frames]
     for frame, marks in cleared:
-        if boxes := boxes_in(frame, marks):
+        boxes, columns = boxes_in(frame, marks), bars_in(frame, marks, legend)
+        if len(boxes) > len(columns):
             return frame, read_box_plot(frame, boxes, legend)
-        if columns := bars_in(frame, marks, legend):
+        if columns:
             return frame, read_bars(frame, columns, legend)
     frame, marks = cleared[0]
     return frame, read_lines(frame, marks, legend)

@@ -13,6 +13,7 @@ from core.evidence.charts.pixels import (
     STRONG,
     VISIBLE,
     chroma,
+    closed,
     contrast,
     difference,
     likeness,
@@ -34,21 +35,26 @@ class Rule(NamedTuple):
     """Its distance from the nearer of the plot's top and bottom."""
 
 
-def erase_rules(pixels: np.ndarray, paper: np.ndarray, plot: Box, stroke: int, series: Sequence[np.ndarray]) -> None:
-    """Erases level and upright lines that cross the whole plot, except in the colours of the `series`."""
+def erase_rules(
+    pixels: np.ndarray, paper: np.ndarray, plot: Box, stroke: int, series: Sequence[np.ndarray], ticks: Sequence[float]
+) -> None:
+    """Erases level and upright lines that cross the whole plot, except in the colours of the `series`.
+
+    `ticks` are the rows of the value axis, where a grid line needs less proof.
+    """
     sideways = Box(plot.top, plot.left, plot.bottom, plot.right)
-    for view, box in ((pixels, plot), (pixels.transpose(1, 0, 2), sideways)):
+    for view, box, rows in ((pixels, plot, ticks), (pixels.transpose(1, 0, 2), sideways, ())):
         strip = view[:, window(box, stroke)[1]]
-        erased = _erase_level(strip, paper, box, stroke, series)
+        erased = _erase_level(strip, paper, box, stroke, series, rows)
         # A grid line that lies against a spine shows only once that is gone.
         if any(rule.stop - rule.start > stroke - 1 for rule in erased):
-            _erase_level(strip, paper, box, stroke, series)
+            _erase_level(strip, paper, box, stroke, series, rows)
 
 
 def _erase_level(
-    view: np.ndarray, paper: np.ndarray, plot: Box, stroke: int, series: Sequence[np.ndarray]
+    view: np.ndarray, paper: np.ndarray, plot: Box, stroke: int, series: Sequence[np.ndarray], ticks: Sequence[float]
 ) -> list[Rule]:
-    rules = list(_level_lines(view, paper, plot, stroke))
+    rules = list(_level_lines(view, paper, plot, stroke, ticks))
 
     def is_data(rule: Rule) -> bool:
         """A strongly coloured line that has no fellows is a series that never changes, or a reference."""
@@ -66,25 +72,47 @@ def _erase_level(
     return erased
 
 
-def _level_lines(view: np.ndarray, paper: np.ndarray, plot: Box, stroke: int) -> Iterator[Rule]:
+def _level_lines(view: np.ndarray, paper: np.ndarray, plot: Box, stroke: int, ticks: Sequence[float]) -> Iterator[Rule]:
     """Each thin line that is faint, or is a spine, or runs dead level from side to side."""
     ink = contrast(view, paper)
     free = ~opened(ink > FAINT, 1, stroke + 3)
     thin = ink * ((ink > FAINT) & free)
     cover = np.count_nonzero(thin, axis=1) / np.maximum(free.sum(axis=1), 0.08 * ink.shape[1])
-    for start, stop in runs(cover > DOTTED):
+    for start, stop in _bands(cover, stroke, ticks):
         # The colour of the line's own dots, not of a whisker or a series that runs along it.
         peaks = ndimage.maximum_filter1d(thin[start:stop].max(axis=0), 3 * stroke)
         strength = np.percentile(peaks[peaks > 0], 25, method="nearest")
         colour = np.median(view[start:stop][thin[start:stop] == strength], axis=0)
         along = (ink[start:stop, stroke + 2 : -stroke - 2] > FAINT).any(axis=0)
         end = max(len(along) // 40, stroke + 4)
-        spans = along[:end].any() and along[-end:].any()
+        at_tick = any(start - 1 <= tick <= stop + 1 for tick in ticks)
+        spans = along[:end].any() and along[-end:].any() and (at_tick or not _stops_short(along, stroke))
         from_edge = min(abs((start + stop) / 2 - side) for side in (plot.top, plot.bottom))
         on_spine = from_edge <= stroke and (spans or chroma(colour) < GREY)
-        level = stop - start <= stroke + 3 and _is_level(thin[max(start - 3, 0) : stop + 3], strength)
+        ruled = (
+            at_tick and chroma(colour) < GREY and stop - start <= stroke and closed(along[None], stroke, 1).mean() > 0.9
+        )
+        level = ruled or (stop - start <= stroke + 3 and _is_level(thin[max(start - 3, 0) : stop + 3], strength))
         if strength < 2 * VISIBLE or (on_spine and cover[start:stop].max() > SOLID) or (level and (on_spine or spans)):
             yield Rule(start, stop, colour, from_edge)
+
+
+def _stops_short(along: np.ndarray, stroke: int) -> bool:
+    """The side of a bar runs unbroken from the baseline and then ends, though a tick or the legend may lie beyond."""
+    pieces = runs(along[::-1])
+    if len(pieces) < 2 or pieces[0][1] < 0.3 * len(along) or pieces[1][0] - pieces[0][1] < 3 * stroke:
+        return False
+    return bool(along[: -pieces[0][1]].mean() < 0.5)
+
+
+def _bands(cover: np.ndarray, stroke: int, ticks: Sequence[float]) -> Iterator[tuple[int, int]]:
+    """The rows that may hold a line. Hatching covers a deep band of them, in which a grid line stands out at its tick."""
+    for start, stop in runs(cover > DOTTED):
+        yield start, stop
+        if stop - start > stroke + 3:
+            for first, last in runs(cover[start:stop] > np.median(cover[start:stop]) + 0.1):
+                if any(first - 1 <= tick - start <= last + 1 for tick in ticks):
+                    yield start + first, start + last
 
 
 def _is_level(band: np.ndarray, strength: float) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from scipy import ndimage
 
-from core.evidence.charts.pixels import FAINT, centre_of, clusters, runs
+from core.evidence.charts.pixels import FAINT, FILLED, centre_of, clusters, difference, runs, surroundings
 from core.evidence.charts.scale import Scale, fit_scale, tick_value
 from core.evidence.charts.sheet import Label, Sheet
 
@@ -15,7 +15,7 @@ ON_SCALE = 0.55  # of the numbers along a column must fit; the rest are taken as
 
 def find_scales(sheet: Sheet) -> list[Scale]:
     """Every column of numbers, aligned right, centre or left, that are placed by their values."""
-    numbers = [label for label in sheet.labels if tick_value(label.text) is not None]
+    numbers = [label for label in sheet.labels if tick_value(label.text) is not None and not _on_a_bar(sheet, label)]
     edges = (lambda label: label.box.right, lambda label: label.x, lambda label: label.box.left)
     columns = [column for edge in edges for column in clusters(numbers, edge, 0.45 * sheet.unit)]
     found = [scale for column in columns for scale in _scales_in(column, sheet.unit)]
@@ -33,6 +33,10 @@ def tick_marks(pixels: np.ndarray, spine: float, far: float, stroke: int) -> lis
     reaches = (-near - 2, -near), (near, near + 2), (near, abs(round(far) - edge))
     strips = (sorted(max(edge + side * reach, 0) for reach in pair) for pair in reaches)
     return [_line_centres(pixels[:, first:last], stroke) for first, last in strips]
+
+
+def _on_a_bar(sheet: Sheet, label: Label) -> bool:
+    return bool(difference(surroundings(sheet.pixels, label.box, 1), sheet.page) > FILLED)
 
 
 def _scales_in(column: Sequence[Label], unit: float) -> Iterator[Scale]:

@@ -46,14 +46,15 @@ def picture_of(plot, dpi=100):
 
 
 def random_chart(kind, seed):
-    """One of grouped, stacked, horizontal, line, scatter, box and pie, in a style that the seed picks."""
+    """One of grouped, stacked, horizontal, journal, line, scatter, box and pie, in a style that the seed picks."""
     chance = random.Random(f"{kind}{seed}")
     categories = chance.choice(CATEGORIES)[: chance.randint(3, 5)]
     names = chance.choice(NAMES)[: chance.randint(2 if kind == "stacked" else 1, 3)]
     names = names if len(names) > 1 else [""]
     top = chance.choice([0.9, 8, 60, 100, 4000])
     data = {name: [float(f"{chance.uniform(0.15, 1) * top:.3g}") for _ in categories] for name in names}
-    with axes(chance.choice(STYLES), chance.choice(FONTS), (chance.uniform(5.5, 7.5), chance.uniform(3.8, 5))) as plot:
+    style = chance.choice(["default", "classic"] if kind == "journal" else STYLES)
+    with axes(style, chance.choice(FONTS), (chance.uniform(5.5, 7.5), chance.uniform(3.8, 5))) as plot:
         if chance.random() < 0.3:
             plot.grid(linestyle=chance.choice(["-", "--", ":"]))
             plot.set_axisbelow(chance.random() < 0.7)
@@ -148,12 +149,29 @@ def _pie(plot, kind, categories, data, chance):
     return _tabled(categories, {"": shares.round(1) if printed else shares})
 
 
-_DRAW = {"line": _lines, "scatter": _scatter, "box": _boxes, "pie": _pie}
+def _journal(plot, kind, categories, data, chance):
+    """Greys and patterns, with error bars and significance stars, as in a biomedical journal."""
+    fills = [("white", None), ("black", None), ("0.6", None), ("white", "///"), ("white", "xxx"), ("0.8", "...")]
+    width, top = 0.75 / len(data), max(map(max, data.values()))
+    for index, ((name, row), (fill, hatch)) in enumerate(zip(data.items(), chance.sample(fills, 3), strict=False)):
+        places = np.arange(len(row)) + (index - (len(data) - 1) / 2) * width
+        errors = [np.zeros(len(row)), np.array(row) * 0.12]
+        plot.bar(places, row, width, color=fill, hatch=hatch, edgecolor="black", yerr=errors, capsize=4, label=name)
+        for place, value in zip(places, row, strict=True):
+            if chance.random() < 0.3:
+                plot.text(place, value * 1.12 + 0.01 * top, chance.choice(["*", "**", "#"]), ha="center")
+    plot.margins(y=0.12)
+    _slant(plot, categories, chance)
+    return _tabled(categories, data)
+
+
+_DRAW = {"journal": _journal, "line": _lines, "scatter": _scatter, "box": _boxes, "pie": _pie}
 
 
 def misses(chart, values):
     """What a reading lacks, adds, or has further from the truth than its own tolerance allows."""
-    read = {(series.name, point.label): point for series in chart.series for point in series.points}
+    values = {(name.lower(), label.lower()): value for (name, label), value in values.items()}
+    read = {(series.name.lower(), point.label.lower()): point for series in chart.series for point in series.points}
     wrong = [
         f"{key}: {point.value} ± {point.tolerance} for {values[key]:g}"
         for key, point in read.items()
