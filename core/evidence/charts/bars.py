@@ -27,7 +27,12 @@ Group = tuple[Category, list[Column]]
 
 def bars_in(frame: Frame, marks: Marks, legend: Sequence[Entry]) -> list[Column]:
     fills = [entry.look.colour for entry in legend]
-    return find_columns(frame.sheet, marks, frame.box, _baseline(frame), fills)
+    baseline = _baseline(frame)
+    columns = find_columns(frame.sheet, marks, frame.box, baseline, fills)
+    if min(frame.scale.values, default=-1) < 0:
+        return columns
+    # Where the axis has no negative side, a sliver there is the outline of a bar, or its tick.
+    return [column for column in columns if not 0 < column[-1].end - baseline < 2 * frame.sheet.stroke]
 
 
 def read_bars(frame: Frame, columns: Sequence[Column], legend: Sequence[Entry]) -> Reading:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import pairwise, product
 
 import numpy as np
 
@@ -145,7 +145,8 @@ def _cut_apart(sheet: Sheet, row: Sequence[Label], centres: Sequence[float]) -> 
     """Cuts labels that were read as one because they nearly touch."""
     held = [[x for x in centres if label.box.left - 2 < x < label.box.right + 2] for label in row]
     # Where only some marks are labelled, a label is wider than the space between marks.
-    if sum(map(len, held)) < 0.9 * len(centres):
+    scale = fit_scale(row, [label.x for label in row], sheet.unit)
+    if sum(map(len, held)) < 0.9 * len(centres) or (scale and len(scale.ticks) == len(row) > 2):
         return list(row)
     return [
         piece
@@ -200,7 +201,8 @@ def _places(groups: Sequence[Sequence[Label]], marks: Sequence[Sequence[float]],
     tips = np.array([np.mean([(line.tip or line.box).centre[0] for line in group]) for group in groups])
     centres = np.array([enclosing(line.box for line in group).centre[0] for group in groups])
     slanted = any(line.tip for group in groups for line in group)
-    reach = min(0.4 * min(np.diff(np.sort(tips)), default=np.inf), unit * (2.5 if slanted else 0.6))
+    pitch = min(np.diff(np.sort(tips)), default=np.inf)
+    reach = min(0.4 * pitch, unit * (2.5 if slanted else 0.6))
     best, least = tips, np.inf
     for found in map(np.array, filter(len, marks)):
         for places in (tips, centres):
@@ -210,6 +212,13 @@ def _places(groups: Sequence[Sequence[Label]], marks: Sequence[Sequence[float]],
             miss = abs(shift) + float(np.mean(np.abs(nearest - places - shift)[close])) if close.any() else np.inf
             if close.mean() >= 0.7 and abs(shift) < reach and miss < least - 2:
                 best, least = np.where(close, nearest, places + shift), miss
+    if least == np.inf and not slanted and len(groups) > 2:
+        # Level labels may end at their ticks, or start there.
+        boxes = np.array([enclosing(line.box for line in group) for group in groups])
+        for found, edges in product(map(np.array, filter(len, marks)), (boxes[:, 2], boxes[:, 0])):
+            own_ticks = len(found) <= len(groups) + 2 and np.ptp(boxes[:, ::2], axis=1).max() < 0.8 * pitch
+            if own_ticks and np.abs(_nearest(found, edges) - edges).max() < unit / 3:
+                return _nearest(found, edges).tolist()
     return best.tolist()
 
 

@@ -132,7 +132,9 @@ def _nearest_mark(mask: np.ndarray, middle: float, size: float) -> Box | None:
     small = (
         (right - left <= WIDEST_KEY * size) & (bottom - top <= TALLEST_KEY * size) & (top > 0) & (bottom < len(mask))
     )
-    marks = chosen(numbers, small & (np.abs((top + bottom) / 2 - middle) < 1.1 * size) & (area > 1))
+    # The side of the legend's frame may stand as near to the first key as the dashes of a line do to each other.
+    frame = (bottom - top > 1.5 * size) & (area < 0.3 * size * (bottom - top))
+    marks = chosen(numbers, small & ~frame & (np.abs((top + bottom) / 2 - middle) < 1.1 * size) & (area > 1))
     stretches = [run for run in runs(marks.any(axis=0), DASH_GAP * size) if run[1] - run[0] > SMALLEST_KEY * size]
     if not stretches:
         return None

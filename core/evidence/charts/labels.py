@@ -94,7 +94,12 @@ def _rejoined(sheet: Sheet, labels: Sequence[Label]) -> list[Label]:
     """Reads again, as one, the pieces of a word or phrase that the detector parted."""
 
     def adjoin(first: Label, second: Label) -> bool:
-        one, other = first.box, second.box
+        if first.angle != second.angle or first.angle % 90 or first.tip or second.tip:
+            return False
+        one, other = (
+            Box(label.box.top, label.box.left, label.box.bottom, label.box.right) if label.angle else label.box
+            for label in (first, second)
+        )
         if max(one.left - other.right, other.left - one.right) > SPACE * max(one.height, other.height):
             return False
         level = min(one.bottom, other.bottom) - max(one.top, other.top) > 0.7 * min(one.height, other.height)
@@ -102,7 +107,6 @@ def _rejoined(sheet: Sheet, labels: Sequence[Label]) -> list[Label]:
         return (
             level
             and alike
-            and not (first.angle or second.angle)
             and all(re.search("[A-Za-z]", label.text) for label in (first, second))
             and max(len(first.text), len(second.text)) > 1
         )

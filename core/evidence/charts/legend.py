@@ -109,7 +109,7 @@ def _completed(sheet: Sheet, entries: Sequence[Entry]) -> list[Entry]:
     entries = list(entries)
     for word in (label for label in sheet.labels if not label.angle and (label.is_plain or label.text[1:])):
         # A small key close to its name is boxed with it.
-        keyed = [entry for entry in entries if abs(entry.key.left - word.box.left) < 2 and entry.is_patch]
+        keyed = [entry for entry in entries if entry.key.left - 2 < word.box.left < entry.key.right]
         if keyed and keyed[0].lines[0].box.left < word.x:
             word = replace(word, box=word.box._replace(left=keyed[0].lines[0].box.left))
         column = [entry for entry in entries if abs(entry.lines[0].box.left - word.box.left) < word.size / 2]

@@ -86,8 +86,9 @@ def _level_lines(view: np.ndarray, paper: np.ndarray, plot: Box, stroke: int, ti
         along = (ink[start:stop, stroke + 2 : -stroke - 2] > FAINT).any(axis=0)
         end = max(len(along) // 40, stroke + 4)
         at_tick = any(start - 1 <= tick <= stop + 1 for tick in ticks)
-        spans = along[:end].any() and along[-end:].any() and (at_tick or not _stops_short(along, stroke))
         from_edge = min(abs((start + stop) / 2 - side) for side in (plot.top, plot.bottom))
+        may_be_bar = not at_tick and from_edge > stroke and _stops_short(along, stroke)
+        spans = along[:end].any() and along[-end:].any() and not may_be_bar
         on_spine = from_edge <= stroke and (spans or chroma(colour) < GREY)
         ruled = (
             at_tick and chroma(colour) < GREY and stop - start <= stroke and closed(along[None], stroke, 1).mean() > 0.9

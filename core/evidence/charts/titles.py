@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from core.evidence.charts.pixels import clusters, gap_between
+from core.evidence.charts.pixels import clusters, gap_between, linked
 from core.evidence.charts.scale import tick_value
 from core.evidence.charts.sheet import Label, in_reading_order
-from core.evidence.geometry import Box
+from core.evidence.geometry import Box, enclosing
 
 # Lengths are in letter heights.
 AXIS_TO_TITLE = 5
@@ -35,14 +35,12 @@ def chart_title(labels: Sequence[Label], plot: Box, unit: float) -> str:
 
 def bottom_title(labels: Sequence[Label], plot: Box, floor: float, unit: float) -> str:
     """The line centred under the tick labels, which end at `floor`."""
-    lines = [
-        label
-        for label in _worded(labels)
-        if not label.angle
-        and plot.bottom < label.y < floor + AXIS_TO_TITLE * unit
-        and abs(label.x - plot.centre[0]) < plot.width / 6
-    ]
-    return min(lines, key=lambda label: label.y).text if lines else ""
+    below = [label for label in _worded(labels) if not label.angle and floor < label.y < floor + AXIS_TO_TITLE * unit]
+    for row in clusters(below, lambda label: label.y, unit / 2):
+        for line in linked(row, lambda one, other: gap_between(one.box, other.box) < 1.5 * unit):
+            if abs(enclosing(label.box for label in line).centre[0] - plot.centre[0]) < plot.width / 6:
+                return " ".join(label.text for label in sorted(line, key=lambda label: label.x))
+    return ""
 
 
 def side_title(labels: Sequence[Label], plot: Box, ticks: Box, unit: float) -> str:
