@@ -19,6 +19,8 @@ MOST_LINES = 500  # a page of prose or a large table; no readable chart has as m
 MOST_STRAYS = 60  # more lone blobs than this are markers or dashes
 SPACE = 0.6  # of the line's height
 TALL = 1.15  # a line taller than this many widths may run up or down the page
+LONG = 2.5
+_TICKED = re.compile(r"([-−]?[0-9.,]+%?)\s?[-–—]")
 _BULLET = re.compile(r"[-–—一]+\s?(?=[^\W\d])|[■-◿•★]+\s?(?=\w)")
 
 
@@ -27,7 +29,7 @@ def with_labels(sheet: Sheet) -> Sheet:
     if len(regions) > MOST_LINES:
         return sheet
     labels = read_boxes(sheet, [line for region in regions for line in lines_in(sheet.pixels, region)])
-    labels = [_without_key(sheet, label) for label in labels]
+    labels = [_without_tick(sheet, _without_key(sheet, label)) for label in labels]
     sure = [label for label in labels if _is_plainly_level(label)]
     sheet = replace(sheet, labels=tuple(sure or labels))
     glyphs = loose_glyphs(sheet, sure)
@@ -39,9 +41,20 @@ def with_labels(sheet: Sheet) -> Sheet:
 
 def read_boxes(sheet: Sheet, boxes: Sequence[Box]) -> list[Label]:
     """The best reading of each box that holds text, level or at a right angle."""
-    trials = [(box, angle) for box in boxes for angle in ((0, 90, -90) if box.height > TALL * box.width else (0,))]
-    crops = [crop_for_reading(sheet.pixels, box).rotate(-angle, expand=True) for box, angle in trials]
     best: dict[Box, tuple[float, Label]] = {}
+    _read_trials(sheet, [(box, 90 if box.height > LONG * box.width else 0) for box in boxes], best)
+    # A long line that reads upwards with no doubt is an axis title, and needs no other trial.
+    settled = {box for box, (_, label) in best.items() if label.confidence > 0.98 and len(label.text) > 3}
+    tall = [box for box in boxes if box.height > TALL * box.width and not (box in settled and best[box][1].angle)]
+    _read_trials(
+        sheet, [(box, angle) for box in tall for angle in (0 if box.height > LONG * box.width else 90, -90)], best
+    )
+    return [best[box][1] for box in dict.fromkeys(boxes) if box in best]
+
+
+def _read_trials(sheet: Sheet, trials: Sequence[tuple[Box, int]], best: dict[Box, tuple[float, Label]]) -> None:
+    """Reads each box at its angle, and keeps in `best` the reading of most merit."""
+    crops = [crop_for_reading(sheet.pixels, box).rotate(-angle, expand=True) for box, angle in trials]
     for (box, angle), (text, confidence) in zip(trials, ocr.recognise(crops), strict=True):
         # A lone character is taller than it is wide, so only longer text may count as turned.
         if angle and len(alone := text.strip("-–— ")) == 1 and alone != text:
@@ -53,7 +66,6 @@ def read_boxes(sheet: Sheet, boxes: Sequence[Box]) -> list[Label]:
         if merit > best.get(box, (0,))[0]:
             text = text if angle else with_exponent(text, sheet.pixels, box)
             best[box] = merit, Label(text, box, box.width if angle else box.height, confidence, angle)
-    return [label for _, label in best.values()]
 
 
 def _without_key(sheet: Sheet, label: Label) -> Label:
@@ -63,6 +75,15 @@ def _without_key(sheet: Sheet, label: Label) -> Label:
     if not match or len(blobs) < 2 or blobs[0][1] - blobs[0][0] < 0.6 * label.size:
         return label
     return replace(label, text=label.text[match.end() :], box=label.box._replace(left=label.box.left + blobs[1][0]))
+
+
+def _without_tick(sheet: Sheet, label: Label) -> Label:
+    """Cuts off a tick mark that was read as a dash after its number."""
+    match = _TICKED.fullmatch(label.text)
+    blobs = runs((sheet.ink[window(label.box)] > 2 * VISIBLE).any(axis=0)) if match and not label.angle else []
+    if not match or len(blobs) < 2:
+        return label
+    return replace(label, text=match[1], box=label.box._replace(right=label.box.left + blobs[-2][1]))
 
 
 def _is_plainly_level(label: Label) -> bool:

@@ -22,6 +22,7 @@ LINES_TRIED = 4
 MOST_ROWS = 4
 MOST_GLYPHS = 2500
 CONVINCING = 0.85
+BEYOND_DOUBT = 0.985
 ENLARGEMENT = 2  # turning small print at its own size blurs it
 
 _TICK = re.compile(r"\s[-–—]$|^[-–—]\s")
@@ -56,16 +57,12 @@ def _is_row(blobs: Sequence[Box], line_height: float) -> bool:
 def _read_row(sheet: Sheet, members: np.ndarray, area: tuple[slice, slice]) -> list[Label]:
     """Geometry proposes a few angles, and the recogniser's confidence decides between them."""
     ink = np.where(dilated(members > 0, 3, 3), sheet.ink[area], 0).astype(np.uint8)
-    trials = [_lines(ink, members > 0, angle, sheet.unit) for angle in _likely_angles(members, sheet.unit)]
-    merits = []
-    for lines in trials:
-        readings = ocr.recognise([crop for _, crop in lines[:: len(lines) // LINES_TRIED + 1]])
-        merits.append(
-            np.mean(
-                [confidence * is_text(text, confidence) * min(len(text) + 2, 4) / 4 for text, confidence in readings]
-                or 0
-            )
-        )
+    trials, merits = [], []
+    for angle in _likely_angles(members, sheet.unit):
+        trials.append(_lines(ink, members > 0, angle, sheet.unit))
+        merits.append(_legibility(trials[-1]))
+        if merits[-1] > BEYOND_DOUBT:
+            break
     if not merits or max(merits) < 0.7:
         return []
     # Text a little off its angle reads almost as well, so geometry's order breaks near ties.
@@ -87,6 +84,13 @@ def _read_row(sheet: Sheet, members: np.ndarray, area: tuple[slice, slice]) -> l
     ]
     worded = [label.confidence for label in labels if len(set(label.text)) > 1]
     return labels if len(worded) >= max(len(labels) / 2, 2) and np.mean(worded) > CONVINCING else []
+
+
+def _legibility(lines: Sequence[Line]) -> float:
+    """From 0 to 1, on a few of the lines. A single character reads well at many angles, so it counts for less."""
+    readings = ocr.recognise([crop for _, crop in lines[:: len(lines) // LINES_TRIED + 1]])
+    merits = [confidence * is_text(text, confidence) * min(len(text) + 2, 4) / 4 for text, confidence in readings]
+    return float(np.mean(merits or 0))
 
 
 def _likely_angles(members: np.ndarray, unit: float) -> list[float]:
