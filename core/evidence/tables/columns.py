@@ -55,7 +55,23 @@ def find_dividers(lines: list[Line], rules: Rules) -> list[float]:
         merit = np.where(usable, support - 2 * word_crossings - phrase_crossings, -np.inf)
         start, stop = max(runs(merit > merit.max() - 1e-6), key=lambda run: run[1] - run[0])
         dividers.append((start + stop) / 2)
-    return sorted(dividers)
+    return _without_straddlers(sorted(dividers), lines)
+
+
+def _without_straddlers(dividers: list[float], lines: list[Line]) -> list[float]:
+    """A value centred between two columns belongs to both, and makes no column of its own."""
+    for index, (left, right) in enumerate(pairwise(dividers)):
+        inside = [(phrase, line) for line in lines for phrase in line if left < phrase.x < right]
+        edges = [0, *dividers, np.inf]
+        if not inside and not any(left < phrase.box.right < right for phrase in lines[0]):
+            worse = max(left, right, key=lambda x: sum(p.box.left < x < p.box.right for p in lines[0]))
+            if any(phrase.box.left < worse < phrase.box.right for phrase in lines[0]):
+                return _without_straddlers([x for x in dividers if x != worse], lines)
+        if len(inside) == 1 and len(lines) > 3 and inside[0][1] is not lines[0]:
+            [(phrase, line)] = inside
+            if not any(edges[index] < other.x < edges[index + 3] for other in line if other is not phrase):
+                return _without_straddlers([*dividers[:index], phrase.x, *dividers[index + 2 :]], lines)
+    return dividers
 
 
 def _gaps(line: Line) -> list[Gap]:

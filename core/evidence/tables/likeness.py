@@ -36,10 +36,15 @@ def doubt_from_marks(phrases: list[Block], mask: np.ndarray) -> float:
     )
 
 
-def check_grid(rows: list[Row], columns: list[list[Block]], rules: Rules, doubt: float) -> None:
+def check_shape(rows: list[Row], columns: list[list[Block]]) -> None:
     """`columns` holds the cells of the body."""
+    if sum(map(bool, columns)) < 2 or len(rows) < 2:
+        raise NoTable
+
+
+def check_grid(rows: list[Row], columns: list[list[Block]], rules: Rules, doubt: float) -> None:
     columns_in_use = [column for column in columns if column]
-    if len(columns_in_use) < 2 or len(rows) < 2 or _is_prose(columns, rules):
+    if _is_prose(columns, rules):
         raise NoTable
     _doubt(
         doubt,

@@ -7,8 +7,9 @@ from core.evidence.tables.layout import CAP, Block
 from core.evidence.tables.masks import foot_votes, window
 from core.evidence.tables.text import crop
 
-# How level the tops of the print are, relative to its feet. Between these bounds the shapes alone do not decide.
-UPRIGHT, INVERTED = 0.96, 1.2
+# How level the tops of the print are, relative to its feet. Above this, as with V and T, the shapes do not decide.
+UPRIGHT = 0.96
+MARGIN = 0.01  # of confidence; some print reads either way up
 SAMPLES = 8
 
 
@@ -17,11 +18,11 @@ def is_upside_down(phrases: list[Block], ink: np.ndarray, mask: np.ndarray) -> b
     lettered = [phrase.box for phrase in phrases if 0.6 * CAP < phrase.box.height < 2 * CAP and not phrase.turned]
     level_feet = sum(foot_votes(window(mask, box)).max() for box in lettered)
     level_heads = sum(foot_votes(window(mask, box)[::-1]).max() for box in lettered)
-    if not UPRIGHT * level_feet < level_heads < INVERTED * level_feet:
-        return level_heads > level_feet
+    if level_heads <= UPRIGHT * level_feet:
+        return False
     crops = [crop(ink, box) for box in sorted(lettered, key=lambda box: abs(box.width - 8 * CAP))[:SAMPLES]]
     as_it_is, turned = (
         sum(confidence for _, confidence in ocr.recognise([image.rotate(angle) for image in crops]))
         for angle in (0, 180)
     )
-    return turned > as_it_is
+    return turned > as_it_is + MARGIN * len(crops)

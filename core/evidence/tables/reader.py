@@ -28,7 +28,7 @@ def read_table(picture: Picture) -> Table:
     if is_upside_down(phrases, ink, mask):
         page = page.turned_over()
         ink, mask, rules, phrases = _marks(page)
-    doubt = likeness.doubt_from_marks(phrases, mask)
+    doubt = 0 if picture.words else likeness.doubt_from_marks(phrases, mask)
 
     words = [Word(text, page.from_picture(box), confidence) for text, box, confidence in picture.words]
     source = TextLayer(words, mask) if words else Recogniser(ink, mask)
@@ -47,7 +47,9 @@ def read_table(picture: Picture) -> Table:
     sections = spans.span_sections(rows, header_rows, width)
     body = [block for block in blocks_of(rows[header_rows:]) if block.rows.start not in sections]
     columns = [[block for block in body if block.columns.start == column] for column in range(width)]
-    likeness.check_grid(rows, columns, rules, doubt)
+    likeness.check_shape(rows, columns)
+    if not words:  # a text layer comes with a caption that calls this a table
+        likeness.check_grid(rows, columns, rules, doubt)
     for column in columns:
         proofread(column)
     label_columns = count_label_columns(columns)

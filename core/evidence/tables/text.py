@@ -10,7 +10,7 @@ from core.evidence.geometry import Box, Word
 from core.evidence.tables.glyphs import glyphs_of
 from core.evidence.tables.layout import CAP, FLAT, Block
 from core.evidence.tables.masks import window
-from core.evidence.tables.typography import with_scripts, with_true_sizes, x_height
+from core.evidence.tables.typography import with_scripts, with_true_sizes, with_usual_spelling, x_height
 
 # Each is a crop's height, in capitals, and how far it is stretched sideways.
 FIRST_LOOK = (1.7, 1.0)
@@ -70,7 +70,7 @@ class Recogniser:
             if has_ticks and phrase.text in _TICKS | _CROSSES:
                 phrase.text = "✓" if phrase.text in _TICKS else "✗"
             text = with_true_sizes(phrase.text.translate(_USUAL_FORMS), own, small)
-            phrase.text = with_scripts(text, own, self._read_script)
+            phrase.text = with_usual_spelling(with_scripts(text, own, self._read_script))
 
     def _look(self, phrases: list[Block], look: tuple[float, float]) -> None:
         readings = ocr.recognise([crop(self.ink, phrase.box, look, phrase.turned) for phrase in phrases])

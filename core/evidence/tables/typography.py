@@ -15,6 +15,23 @@ TALLEST_X = 0.8  # in capitals
 _MISTAKABLE = re.compile(r"\d\s*[xX]|[xX]\s*\d|[A-Za-z]-?\d0|[CSVWXZOTK€](?![a-z]{2})")
 # A digit under a lone letter or a number is an index; the rest of a lowered word or of "±0.3" stays plain.
 _INDEXED = re.compile(r"(^|[\W₀-₉])[^\W\d_][₀-₉]*$|^[0-9.]+[₀-₉.]*$")
+_SLIPS = [
+    (re.compile(slip), printed)
+    for slip, printed in (
+        # Brackets that do not match, except around the two ends of an interval.
+        (r"[\[{]([^][(){},;]+)\)", r"(\1)"),
+        (r"\(([^][(){},;]+)[]}](?![^(]*\))", r"(\1)"),
+        (r"\{%\}|\(%[6b]\)", "(%)"),
+        (r"\b(9[059]) ?(?:%|96?) ?C[l1I]\b", r"\1% CI"),
+    )
+]
+
+
+def with_usual_spelling(text: str) -> str:
+    """Mends the slips that small print causes and that no writer makes."""
+    for slip, printed in _SLIPS:
+        text = slip.sub(printed, text)
+    return text
 
 
 def x_height(glyphs: Iterable[Glyph]) -> float:
