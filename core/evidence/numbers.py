@@ -24,6 +24,8 @@ _NUMBER = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
+# In "(1.2 ± 0.1) × 10⁻³" the power belongs to the value too.
+_SHARED_POWER = re.compile(rf"\s?±\s?[0-9.,]+\s?\)\s?[×xX*·⋅]\s?10(?P<power>{_POWER}|-[0-9]+)")
 # "5-shot", "3D-CNN", "2021-03-04" and "1st" are names and dates that happen to start with a digit.
 _NAME_ENDING = re.compile(r"-[^\W\d]|[^\W\d]+[-_][^\W\d]|[A-Za-z]+[0-9]|[-/][0-9]+[-/][0-9]|:[0-9]|(st|nd|rd|th|D)\b")
 _MIDDLE_DOT = re.compile(r"(?<=[0-9])·(?!10[-^⁺⁻⁰¹²³⁴-⁹])(?=[0-9])")
@@ -45,7 +47,9 @@ def parse_number(text: str, *, decimal_comma: bool = False) -> float | None:
     mantissa = "1" if match["bare_power"] else _plain_digits(match["digits"], decimal_comma)
     if mantissa is None:
         return None
-    exponent = (match["bare_power"] or match["power"] or match["exponent"] or "0").translate(_PLAIN_EXPONENT)
+    shared = _SHARED_POWER.match(match["rest"])
+    power = match["bare_power"] or match["power"] or match["exponent"] or (shared["power"] if shared else "0")
+    exponent = power.translate(_PLAIN_EXPONENT)
     value = float(f"{match['sign'] or ''}{mantissa}e{exponent}")
     return value if math.isfinite(value) else None
 

@@ -76,7 +76,9 @@ def chart_check(random: Random, image: str, sheet: Sheet, panel: Panel | None = 
     claim = make_claim(random, sheet, is_table=False)
     if panel:
         text = random.choice([f"in {panel.name}, {claim.text}", f"{claim.text} ({panel.name})"])
-        attempts = [_attempt(f"I need the chart in {panel.name} of {image}.", "parse_content", image, {"box": panel.box})]
+        attempts = [
+            _attempt(f"I need the chart in {panel.name} of {image}.", "parse_content", image, {"box": panel.box})
+        ]
     else:
         text, attempts = claim.text, [_attempt(_need_chart(image), "parse_content", image, {})]
         if random.random() < MISTAKES:

@@ -116,6 +116,7 @@ def _unkeyed_series(frame: Frame, marks: Marks) -> list[Drawn]:
         if not _is_grid(layer > 0, colour, frame.sheet.unit)
     ]
     size = max((np.median([box.width for box in series.markers]) for series in drawn if series.markers), default=0)
+    drawn = [series for series in drawn if not any(_outlines(series, other) for other in drawn)]
     # Stubs of other lines come out as a short line, or as a few undersized markers, of a colour of their own.
     return [
         series
@@ -126,6 +127,14 @@ def _unkeyed_series(frame: Frame, marks: Marks) -> list[Drawn]:
             else series.markers and np.median([box.width for box in series.markers]) > 0.6 * size
         )
     ]
+
+
+def _outlines(series: Drawn, other: Drawn) -> bool:
+    """Whether these markers are only the edges of the other's, drawn in another colour."""
+    if series.curve or not series.markers or chroma(series.colour) >= chroma(other.colour):
+        return False
+    filled = [any(box.contains(*inner.centre) for inner in other.markers) for box in series.markers]
+    return sum(filled) > len(filled) / 2
 
 
 def _is_grid(mask: np.ndarray, colour: np.ndarray, unit: float) -> bool:

@@ -94,8 +94,12 @@ def _level_lines(view: np.ndarray, paper: np.ndarray, plot: Box, stroke: int, ti
             at_tick and chroma(colour) < GREY and stop - start <= stroke and closed(along[None], stroke, 1).mean() > 0.9
         )
         level = ruled or (stop - start <= stroke + 3 and _is_level(thin[max(start - 3, 0) : stop + 3], strength))
-        if strength < 2 * VISIBLE or (on_spine and cover[start:stop].max() > SOLID) or (level and (on_spine or spans)):
+        solid = np.flatnonzero(cover[start:stop] > SOLID) + start
+        if strength < 2 * VISIBLE or (level and (on_spine or spans)):
             yield Rule(start, stop, colour, from_edge)
+        elif on_spine and len(solid):
+            # The hatching beside a spine is no part of it.
+            yield Rule(max(start, solid[0] - 1), min(stop, solid[-1] + 2), colour, from_edge)
 
 
 def _stops_short(along: np.ndarray, stroke: int) -> bool:
@@ -107,7 +111,7 @@ def _stops_short(along: np.ndarray, stroke: int) -> bool:
 
 
 def _bands(cover: np.ndarray, stroke: int, ticks: Sequence[float]) -> Iterator[tuple[int, int]]:
-    """The rows that may hold a line. Hatching covers a deep band of them, in which a grid line stands out at its tick."""
+    """The rows that may hold a line. Hatching covers a deep band, in which a grid line stands out at its tick."""
     for start, stop in runs(cover > DOTTED):
         yield start, stop
         if stop - start > stroke + 3:

@@ -141,7 +141,7 @@ def multiplied(scale: Scale, text: str) -> Scale | None:
 
 
 def rounded(value: float, tolerance: float) -> tuple[float, float]:
-    """The value cut to the tolerance's first digit (its second, after a 1 or a 2), and the tolerance widened to match."""
+    """The value cut to the tolerance's first digit (its second, after a 1 or 2), and the tolerance widened."""
     digits = -math.floor(math.log10(tolerance / 3))
     short = round(value, digits) + 0.0
     return short, float(f"{tolerance + abs(short - value):.2g}")

@@ -80,15 +80,16 @@ def _read_row(sheet: Sheet, members: np.ndarray, area: tuple[slice, slice]) -> l
             line.tip and line.tip.shifted(left, top),
         )
         for (line, _), (text, confidence) in zip(lines, ocr.recognise([crop for _, crop in lines]), strict=True)
-        if is_text(text, confidence)
+        # A tick mark reads as a 1, but stands upright while the text leans.
+        if is_text(text, confidence) and (line.angle % 90 == 0 or min(line.box.width, line.box.height) > sheet.stroke)
     ]
     worded = [label.confidence for label in labels if len(set(label.text)) > 1]
     return labels if len(worded) >= max(len(labels) / 2, 2) and np.mean(worded) > CONVINCING else []
 
 
 def _legibility(lines: Sequence[Line]) -> float:
-    """From 0 to 1, on a few of the lines. A single character reads well at many angles, so it counts for less."""
-    readings = ocr.recognise([crop for _, crop in lines[:: len(lines) // LINES_TRIED + 1]])
+    """From 0 to 1, on the longest lines. A single character reads well at many angles, so it counts for less."""
+    readings = ocr.recognise([crop for _, crop in sorted(lines, key=lambda line: -line[1].width)[:LINES_TRIED]])
     merits = [confidence * is_text(text, confidence) * min(len(text) + 2, 4) / 4 for text, confidence in readings]
     return float(np.mean(merits or 0))
 

@@ -16,7 +16,7 @@ LONE_PHRASE = 0.3  # titles and notes cross columns freely, so they say little a
 FLUSH = 0.2 * CAP  # edges or centres closer than this are aligned
 _FUSED_VALUES = re.compile(r"(?<=\d)\.\d+%?\d+(?=\.\d)")
 _OPEN_END = ("±", "×", "=", "/", ",", "+", "<", ">", "→", ":")
-_OPEN_START = ("±", "=", "/", "%", "→")
+_OPEN_START = ("±", "=", "/", "%", "→", "(")
 
 
 class Gap(NamedTuple):

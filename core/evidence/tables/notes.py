@@ -1,6 +1,7 @@
 """Parts a caption and a footnote from the table's own lines."""
 
 import re
+from itertools import pairwise
 
 from core.evidence.tables.layout import CAP, Line, Rules, joined, level
 
@@ -24,7 +25,7 @@ def _text(lines: list[Line]) -> str:
 
 
 def _is_prose(line: Line) -> bool:
-    return all(right.box.left - left.box.right < 1.6 * CAP for left, right in zip(line, line[1:], strict=False))
+    return all(right.box.left - left.box.right < 1.6 * CAP for left, right in pairwise(line))
 
 
 def _caption_length(lines: list[Line], rules: Rules) -> int:

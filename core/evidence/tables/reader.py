@@ -10,8 +10,8 @@ from core.evidence.tables.columns import column_extents, find_dividers, into_col
 from core.evidence.tables.header import count_header_lines, count_label_columns
 from core.evidence.tables.layout import CAP, Block, Line, NoTable, Rules, level, lines_of
 from core.evidence.tables.notes import split_notes
-from core.evidence.tables.page import Page, page_of
 from core.evidence.tables.orientation import is_upside_down
+from core.evidence.tables.page import Page, page_of
 from core.evidence.tables.phrases import find_phrases, phrase_at, print_mask
 from core.evidence.tables.proofread import proofread
 from core.evidence.tables.rows import Row, blocks_of, find_rows
@@ -28,9 +28,10 @@ def read_table(picture: Picture) -> Table:
     if is_upside_down(phrases, ink, mask):
         page = page.turned_over()
         ink, mask, rules, phrases = _marks(page)
-    doubt = 0 if picture.words else likeness.doubt_from_marks(phrases, mask)
-
     words = [Word(text, page.from_picture(box), confidence) for text, box, confidence in picture.words]
+    # A table pasted into a paper as a bitmap has only its caption in the text layer.
+    words = words if 2 * len(words) > len(phrases) else []
+    doubt = 0 if words else likeness.doubt_from_marks(phrases, mask)
     source = TextLayer(words, mask) if words else Recogniser(ink, mask)
     source.read(phrases)
     caption, lines, footnote = split_notes(lines_of(phrases), rules)

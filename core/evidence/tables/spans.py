@@ -74,9 +74,9 @@ def _underscored(
         alone = not any(rule.left < other.x < rule.right for other in line if other is not block)
         if covered and alone and len(covered) < len(extents):
             return range(max(covered[0], room.start), min(covered[-1] + 1, room.stop))
-        if covered and not alone and abs(block.box.left - extents[block.columns.start][0]) < 0.3 * CAP:
-            if not _centred(block, room, extents, eager=True):
-                return range(block.columns.start, min(covered[-1] + 1, room.stop))
+        flush_left = abs(block.box.left - extents[block.columns.start][0]) < 0.3 * CAP
+        if covered and not alone and flush_left and not _centred(block, room, extents, eager=True):
+            return range(block.columns.start, min(covered[-1] + 1, room.stop))
     return None
 
 

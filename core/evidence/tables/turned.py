@@ -17,7 +17,7 @@ def lift_turned_phrases(mask: np.ndarray, rules: Rules) -> list[Block]:
     boxes = blobs(closed(np.pad(mask, CAP), round(0.3 * CAP), LETTER_GAP)[CAP:-CAP, CAP:-CAP])[1]
     widths, heights = (boxes[:, 2:] - boxes[:, :2]).T
     phrases = []
-    for word in map(Box._make, boxes[(heights > SHORTEST) & (0.6 * CAP < widths) & (widths < THICKEST)].tolist()):
+    for word in map(Box._make, boxes[(heights > SHORTEST) & (widths > 0.6 * CAP) & (widths < THICKEST)].tolist()):
         if window(mask, word).any() and _stands_alone(word, mask):
             box = _whole_phrase(word, mask, rules)
             window(mask, box)[:] = 0

@@ -28,7 +28,9 @@ def test_each_familys_call_format(output):
     assert awaits_result(output)
 
 
-@pytest.mark.parametrize(("said", "label"), [(" Supported. ", "supported"), ("not supported", "refuted"), ("No", "refuted")])
+@pytest.mark.parametrize(
+    ("said", "label"), [(" Supported. ", "supported"), ("not supported", "refuted"), ("No", "refuted")]
+)
 def test_answers(said, label):
     assert read_turn(f"<answer>{said}</answer>").answer == label
 

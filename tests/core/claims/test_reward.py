@@ -85,7 +85,9 @@ turns = st.builds(
 )
 
 
-@given(st.lists(turns, min_size=1, max_size=8), st.sampled_from(["supported", "refuted"]), st.none() | st.integers(0, 5))
+@given(
+    st.lists(turns, min_size=1, max_size=8), st.sampled_from(["supported", "refuted"]), st.none() | st.integers(0, 5)
+)
 def test_the_turns_add_up_to_the_reward(script, label, optimal):
     trace = play(*script)
     shares, whole = attribute(trace, label, optimal), reward(trace, label, optimal)

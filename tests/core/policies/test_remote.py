@@ -39,7 +39,9 @@ def test_an_episode_sends_its_images_and_keeps_the_key_out_of_the_trace(monkeypa
 
 def test_calls_and_reasoning_that_the_server_parsed_are_put_back():
     function = {"name": "image_zoom_in", "arguments": '{"box": [0, 0, 500, 500]}'}
-    parsed = completion(None, reasoning="Look closer.", tool_calls=[{"id": "1", "type": "function", "function": function}])
+    parsed = completion(
+        None, reasoning="Look closer.", tool_calls=[{"id": "1", "type": "function", "function": function}]
+    )
     with mock_server(parsed, completion(answer())) as (url, _):
         turn = run(url).turns[0]
     assert (turn.reasoning, turn.call.name, turn.error) == ("Look closer.", "image_zoom_in", None)

@@ -18,7 +18,9 @@ from train.generate import panels
 
 def parse(picture, reply=None, **arguments):
     task = claim_task(Readers(partial(estimate_chart, lambda *_: reply))) if reply else None
-    return play(call("parse_content", **arguments), answer(), on=item(pictures=[picture]), task=task).turns[0].observation
+    return (
+        play(call("parse_content", **arguments), answer(), on=item(pictures=[picture]), task=task).turns[0].observation
+    )
 
 
 def values(observation):
@@ -59,7 +61,9 @@ def test_a_chart_that_can_be_measured_is_not_estimated():
     assert values(parse(*pictures(YIELDS), ESTIMATE))["Iron"] == pytest.approx(21, abs=1)
 
 
-@pytest.mark.parametrize("reply", ["{}", "No idea.", '{"kind": "bar", "series": {"a": []}}', ESTIMATE.replace("3", "NaN")])
+@pytest.mark.parametrize(
+    "reply", ["{}", "No idea.", '{"kind": "bar", "series": {"a": []}}', ESTIMATE.replace("3", "NaN")]
+)
 def test_a_useless_estimate_is_unreadable(reply):
     assert "neither measured nor estimated" in parse(noise(), reply).text
 

@@ -56,8 +56,16 @@ def test_a_row_is_read_from_the_picture_with_its_boxes():
         ("focus_row", {"row": "large ours"}, "Row 6, Large / Ours: Test / F1 = 80.2 | Test / 2019 = (empty)"),
         ("focus_row", {"row": "2"}, "Row 7, Large / 2: Test / F1 = 60.3 | Test / 2019 = 5"),
         ("focus_row", {"row": 2}, "Row 2, Model: Test / F1 = F1 | Test / 2019 = 2019"),
-        ("focus_column", {"column": 2019}, "Column 3, Test / 2019: Small / Ours = −3 | Large / Ours = (empty) | Large / 2 = 5"),
-        ("focus_column", {"col": "f1"}, "Column 2, Test / F1: Small / Ours = 70.1 | Large / Ours = 80.2 | Large / 2 = 60.3"),
+        (
+            "focus_column",
+            {"column": 2019},
+            "Column 3, Test / 2019: Small / Ours = −3 | Large / Ours = (empty) | Large / 2 = 5",
+        ),
+        (
+            "focus_column",
+            {"col": "f1"},
+            "Column 2, Test / F1: Small / Ours = 70.1 | Large / Ours = 80.2 | Large / 2 = 60.3",
+        ),
     ],
 )
 def test_each_value_comes_with_its_full_header(name, arguments, expected):
@@ -104,5 +112,11 @@ def test_a_picture_is_parsed_once_even_if_it_holds_no_table(path, monkeypatch):
     parses, read_table, task = [], reader.read_table, claim_task()
     monkeypatch.setattr(reader, "read_table", lambda picture: parses.append(1) or read_table(picture))
     for _ in range(2):
-        play(call("focus_row", row=2), call("focus_column", column=2), answer(), on=item(pictures=pictures(path)), task=task)
+        play(
+            call("focus_row", row=2),
+            call("focus_column", column=2),
+            answer(),
+            on=item(pictures=pictures(path)),
+            task=task,
+        )
     assert len(parses) == 1

@@ -159,7 +159,9 @@ def prose(*lefts, markers=False):
         pytest.param(lambda: Sheet([100, 300], 4).rule_above(0, 1, 2, 3).image, id="empty rules"),
         pytest.param(lambda: Image.new("RGB", (1, 1)), id="one pixel"),
         pytest.param(lambda: Image.new("RGB", (1756, 85), "white"), id="blank"),
-        pytest.param(lambda: Image.fromarray(np.random.default_rng(0).integers(0, 256, (300, 400), np.uint8)), id="noise"),
+        pytest.param(
+            lambda: Image.fromarray(np.random.default_rng(0).integers(0, 256, (300, 400), np.uint8)), id="noise"
+        ),
     ],
 )
 def test_no_table(draw):
@@ -189,3 +191,8 @@ def test_a_table_pasted_into_a_pdf_as_an_image_is_recognised():
     caption_only = tuple(sheet.words)
     table = read_table(Picture(pixels=sheet.fill(RESULTS, 1).rule_above(1, 2, 5).image, words=caption_only))
     assert (table.caption, texts(table)) == ("Table 1: Results.", plain(RESULTS))
+
+
+def test_letters_with_level_tops_are_not_taken_for_upside_down():
+    grid = [["T", "V", "V", "T"], ["V", "T", "Y", "V"], ["Y", "V", "T", "T"]]
+    assert [[text.upper() for text in row] for row in booktabs(grid).read().grid] == grid

@@ -81,7 +81,12 @@ def test_wrapped_text_without_rules(leading, second):
     sheet.fill([["Name", "Score", "Notes"], ["Tree", "1.5", "Grows many branches"]])
     sheet.write(second, 1 + leading, 2)
     sheet.fill([["Forest", "2.5", "Votes"], ["Linear", "3.5", "Fits a plane"]], 2 + leading)
-    assert [row[2] for row in sheet.read_layer().grid] == ["Notes", f"Grows many branches {second}", "Votes", "Fits a plane"]
+    assert [row[2] for row in sheet.read_layer().grid] == [
+        "Notes",
+        f"Grows many branches {second}",
+        "Votes",
+        "Fits a plane",
+    ]
 
 
 def test_standard_errors_keep_their_own_rows():
@@ -115,3 +120,12 @@ def test_any_grid_of_values_comes_back(values):
     grid += [[f"Run {index}", *row] for index, row in enumerate(values)]
     table = booktabs(grid).read_layer()
     assert (table.grid, table.header_rows, table.label_columns) == (grid, 1, 1)
+
+
+def test_a_value_centred_between_two_columns_makes_no_third():
+    titles = ["Term", "Strong deepening", "Weaker deepening"]
+    sheet = Sheet([110, 360, 610], 5).fill([titles, ["Output", "0.284", "0.258"]])
+    sheet.fill([["Slope", "1.5", "2.5"], ["Count", "5837", "7394"]], first_row=3).rule_above(0, 1, 5)
+    sheet.write("Test", 2)
+    sheet.write("0.078", 2, 1.5)
+    assert sheet.read_layer().grid[:2] == [titles, ["Output", "0.284", "0.258"]]
