@@ -90,7 +90,7 @@ def _first_row(sheet: Sheet, plot: Box, labels: Sequence[Label]) -> list[Label]:
             for label in below
             if min(label.box.bottom, seed.box.bottom) - max(label.box.top, seed.box.top)
             > 0.3 * min(label.box.height, seed.box.height)
-            and (abs(label.angle - seed.angle) < 20 or len(label.text) < 3)
+            and (abs(label.angle - seed.angle) < 20 or len(label.text) < 3 or _read_askew(label, sheet.unit))
         ]
 
     rows = [beside(seed) for seed in near]
@@ -107,6 +107,11 @@ def _first_row(sheet: Sheet, plot: Box, labels: Sequence[Label]) -> list[Label]:
         if sheet.turned or any(label.angle for label in row)
         else sorted(row, key=lambda label: label.x)
     )
+
+
+def _read_askew(label: Label, unit: float) -> bool:
+    """The recogniser can read a short slanted word as it stands."""
+    return not label.angle and label.box.height > max(1.8 * unit, 0.7 * label.box.width)
 
 
 def _side_by_side(sheet: Sheet, row: Sequence[Label]) -> list[list[Label]]:

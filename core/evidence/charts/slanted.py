@@ -80,18 +80,18 @@ def _read_row(sheet: Sheet, members: np.ndarray, area: tuple[slice, slice]) -> l
             line.tip and line.tip.shifted(left, top),
         )
         for (line, _), (text, confidence) in zip(lines, ocr.recognise([crop for _, crop in lines]), strict=True)
-        # A tick mark reads as a 1, but stands upright while the text leans.
-        if is_text(text, confidence) and (line.angle % 90 == 0 or min(line.box.width, line.box.height) > sheet.stroke)
+        if is_text(text, confidence)
     ]
     worded = [label.confidence for label in labels if len(set(label.text)) > 1]
     return labels if len(worded) >= max(len(labels) / 2, 2) and np.mean(worded) > CONVINCING else []
 
 
 def _legibility(lines: Sequence[Line]) -> float:
-    """From 0 to 1, on the longest lines. A single character reads well at many angles, so it counts for less."""
-    readings = ocr.recognise([crop for _, crop in sorted(lines, key=lambda line: -line[1].width)[:LINES_TRIED]])
+    """From 0 to 1, on a few of the lines. A single character reads well at many angles, so it counts for less."""
+    readings = ocr.recognise([crop for _, crop in lines[:: len(lines) // LINES_TRIED + 1]])
     merits = [confidence * is_text(text, confidence) * min(len(text) + 2, 4) / 4 for text, confidence in readings]
-    return float(np.mean(merits or 0))
+    # The corner label of the other axis may have strayed into the row.
+    return float(np.mean(sorted(merits)[len(merits) > 2 :] or 0))
 
 
 def _likely_angles(members: np.ndarray, unit: float) -> list[float]:
@@ -139,6 +139,8 @@ def _lines(ink: np.ndarray, glyphs: np.ndarray, angle: float, unit: float) -> li
         upper, middle = end if angle > 0 else start, (top + bottom) / 2
         x, y = upper * cosine + middle * sine, middle * cosine - upper * sine
         box = Box(int(xs[own].min()), int(ys[own].min()), int(xs[own].max()) + 1, int(ys[own].max()) + 1)
+        if angle % 90 and min(box.width, box.height) < unit / 4:
+            continue  # a tick mark reads as a 1, but stands upright while the text leans
         lines.append((Label("", box, float(bottom - top), angle=angle, tip=Box(x, y, x, y)), crop))
     return lines
 

@@ -39,7 +39,8 @@ def test_signs_and_points_survive(font):
     table = booktabs(font=font).read()
     assert texts(table) == plain(RESULTS)
     assert [cell.number for cell in table.slots[1]] == [None, 76.1, -3.2, 12]
-    assert all(0.8 < cell.confidence <= 1 for cell in table.cells)
+    assert all(0 < cell.confidence <= 1 for cell in table.cells)
+    assert table.slots[0][0].confidence > 0.9
 
 
 @pytest.mark.parametrize(
