@@ -14,7 +14,9 @@ from core import limits
 from core.api import InputError, Verifier
 from core.claims.labels import LABELS
 
-HEAD = '<script src="viewer/plotly.js"></script><script src="viewer/viewer.js"></script>'
+# Gradio rewrites the selectors of a style sheet that it is handed, so the viewer's is linked.
+HEAD = """<link rel="stylesheet" href="viewer/viewer.css">
+<script src="viewer/plotly.js"></script><script src="viewer/viewer.js"></script>"""
 SWEEP_SECONDS = 60
 MOST_WAITING = 32
 
@@ -64,6 +66,7 @@ def build_page(verifiers: Sequence[Verifier]) -> gr.Blocks:
                     js_on_load=(Path(__file__).parent / "mount.js").read_text(encoding="utf-8"),
                     head=HEAD,
                     apply_default_css=False,
+                    padding=False,
                 )
         run = gr.State(None, time_to_live=limits.UPLOAD_SECONDS)
         starters = [verify, *(button for button, _ in buttons)]
@@ -75,7 +78,8 @@ def build_page(verifiers: Sequence[Verifier]) -> gr.Blocks:
 
         def accept(chosen_model: int, uploads: list[str] | None, *typed: Any) -> dict[Any, Any]:
             try:
-                accepted = runs.Run(runs.accept(uploads or [], *typed), chosen_model)
+                # A field that was never touched comes as None.
+                accepted = runs.Run(runs.accept(uploads or [], *(field or "" for field in typed)), chosen_model)
             except InputError as error:
                 return {run: None, message: runs.alert(str(error))}
             return {run: accepted, message: runs.notice("Waiting for the model…"), viewer: None} | running(True)
@@ -83,12 +87,12 @@ def build_page(verifiers: Sequence[Verifier]) -> gr.Blocks:
         def stream(accepted: runs.Run | None) -> Iterator[Any]:
             yield from runs.updates(accepted, verifiers[accepted.model]) if accepted else [gr.skip()]
 
-        def list_exhibits(uploads: list[str] | None) -> tuple[Any, str]:
+        def list_exhibits(uploads: list[str] | None, accepted: runs.Run | None) -> tuple[Any, Any]:
             try:
                 choices, problem = runs.exhibit_choices(uploads or []), ""
             except InputError as error:
                 choices, problem = [], runs.alert(str(error))
-            return gr.update(choices=choices, value=[], visible=bool(choices)), problem or gr.skip()
+            return gr.update(choices=choices, value=[], visible=bool(choices)), gr.skip() if accepted else problem
 
         quiet: dict[str, Any] = {"show_progress": "hidden", "api_visibility": "private"}
         at_once: dict[str, Any] = quiet | {"concurrency_limit": None}
@@ -107,12 +111,19 @@ def build_page(verifiers: Sequence[Verifier]) -> gr.Blocks:
                 ).success
             )
         stop.click(lambda accepted: accepted and accepted.stop.set(), run, **at_once)
-        files.change(list_exhibits, files, [use, message], **at_once)
+        gr.on([files.upload, files.delete, files.clear], list_exhibits, [files, run], [use, message], **at_once)
     return page.queue(max_size=MOST_WAITING, api_open=False)
 
 
 def _filled(example: Example) -> tuple[Any, ...]:
-    return list(map(str, example.files)), example.claim, "\n".join(example.caption), "", example.label, []
+    return (
+        list(map(str, example.files)),
+        example.claim,
+        "\n".join(example.caption),
+        "",
+        example.label,
+        gr.update(choices=[], value=[], visible=False),
+    )
 
 
 def _title(verifiers: Sequence[Verifier]) -> str:

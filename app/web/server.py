@@ -39,6 +39,7 @@ def launch(verifiers: Sequence[Verifier], host: str, port: int | None, open_brow
     routes = [
         Route("/viewer/plotly.js", lambda _: FileResponse(viewer.PLOTLY, media_type=SCRIPT)),
         Route("/viewer/viewer.js", lambda _: Response(viewer.script(), media_type=SCRIPT)),
+        Route("/viewer/viewer.css", lambda _: Response(viewer.style(), media_type="text/css")),
     ]
     try:
         page.launch(
@@ -51,7 +52,7 @@ def launch(verifiers: Sequence[Verifier], host: str, port: int | None, open_brow
             ssr_mode=False,
             # The default theme fetches its fonts from Google.
             theme=gr.themes.Base(font=["system-ui", "sans-serif"], font_mono=["ui-monospace", "monospace"]),
-            css=viewer.style() + (Path(__file__).parent / "app.css").read_text(encoding="utf-8"),
+            css_paths=Path(__file__).parent / "app.css",
             footer_links=[],
             run_history=False,
             enable_monitoring=False,

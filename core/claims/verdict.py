@@ -1,5 +1,6 @@
 """Turns the policy's answer into what a person is told."""
 
+from core.claims.audit import faults
 from core.claims.labels import INCONCLUSIVE
 from core.trace import Trace
 
@@ -13,6 +14,8 @@ NO_ANSWER = {
 def judge(trace: Trace) -> tuple[str, str]:
     if trace.answer is None:
         return INCONCLUSIVE, trace.error or NO_ANSWER[str(trace.ending)]
+    if fault := next(faults(trace), None):
+        return INCONCLUSIVE, f"The model leans to {trace.answer}, but {fault}."
     if any(turn.observation and not turn.error for turn in trace.turns):
         return trace.answer, "This is the model's own conclusion from the evidence that it fetched; check its steps."
     if trace.model.starter:

@@ -70,7 +70,7 @@ def make_claim(random: Random, sheet: Sheet, is_table: bool) -> Claim:
         draft.extreme,
     ]
     if sheet.over_time:
-        kinds += [draft.trend] * 4
+        kinds += [draft.trend] * 9
     elif len(sheet.measures) > 1:
         kinds += [draft.across, draft.comparison]
     return random.choice(kinds)()
@@ -140,7 +140,9 @@ class _Draft:
         def decide(readings: Sequence[Reading]) -> Finding:
             readings = [_named(readings, step) for step in self.sheet.names]
             signs = [_sign(before.number, after.number) for before, after in pairwise(readings)]
-            chain = "".join(f" {sign} {reading.text}" for sign, reading in zip(signs, readings[1:], strict=True))
+            # Each direction follows its number: a small model cannot compare with one that it has yet to write.
+            moves = [{"<": "up", ">": "down", "=": "level"}[sign] for sign in signs]
+            chain = "".join(f", {reading.text} {move}" for move, reading in zip(moves, readings[1:], strict=True))
             found = {"<": "always rises", ">": "always falls"}.get("".join(set(signs)), "goes up and down")
             reasoning = f"{readings[0].text}{chain}, so it {found}. The claim says it always {kind}."
             return Finding(reasoning, set(signs) == {wanted})
