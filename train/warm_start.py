@@ -72,7 +72,7 @@ def warm_start(recipe: Recipe) -> dict[str, Any]:
             warmup_steps=min(15, recipe.max_steps // 10),
             bf16=model.dtype == torch.bfloat16,
             use_cpu=model.device.type == "cpu",
-            gradient_checkpointing=False,
+            activation_checkpointing=False,
             save_steps=recipe.save_steps,
             save_total_limit=2,
             seed=recipe.seed,
