@@ -13,6 +13,7 @@ from app.terminal import BAD_INPUT, complain
 from core.errors import InputError, PolicyError
 
 INTERRUPTED = 130
+MODEL_HELP = "a hub name, a folder or a LoRA adapter (default: the starter checkpoint)"
 
 
 class Parser(argparse.ArgumentParser):
@@ -60,7 +61,7 @@ def _parser() -> Parser:
     verify.add_argument("--label", help="the true label, supported or refuted, for the reward")
     verify.add_argument("--use", default="", metavar="NAMES", help='what to take from the PDF: "Table 2, Fig. 3"')
     verify.add_argument("--out", type=Path, metavar="FILE", help="save the trace as .json or .html")
-    _add_model(verify, help="a hub name, a folder or a LoRA adapter (default: the starter checkpoint)")
+    _add_model(verify)
 
     read = command("read", "read tables or charts, with no model", json="a line for each image")
     read.add_argument("kind", choices=["table", "chart"])
@@ -70,6 +71,18 @@ def _parser() -> Parser:
     figures = command("figures", "crop a paper's figures and tables", json="a line for each")
     figures.add_argument("paper", metavar="PAPER.pdf", type=Path)
     figures.add_argument("--out", type=Path, metavar="DIR", required=True)
+
+    evaluate = command("eval", "score a policy on labelled claims", json="the summary")
+    evaluate.add_argument("data", metavar="DATA", help="JSON Lines, SciVer, MuSciClaims, or generated:COUNT")
+    evaluate.add_argument("--out", type=Path, metavar="RUN_DIR", required=True, help="a run in it is resumed")
+    evaluate.add_argument("--no-tools", action="store_true", help="have the model answer from the images alone")
+    evaluate.add_argument("--limit", type=count, metavar="N", help="take the first N claims")
+    evaluate.add_argument("--batch-size", type=count, metavar="N", help="default: 8, or 16 for a server")
+    _add_model(evaluate)
+
+    compare = command("compare", "compare two evaluation runs, item by item", json="the comparison")
+    compare.add_argument("first", metavar="RUN_DIR", type=Path)
+    compare.add_argument("second", metavar="OTHER_RUN_DIR", type=Path)
 
     train = command("train", "train a policy by a recipe", json="the summary")
     train.add_argument("recipe", metavar="RECIPE", help="a YAML file, or the name of a recipe in train/recipes")
@@ -83,7 +96,14 @@ def _parser() -> Parser:
     return parser
 
 
-def _add_model(parser: Parser, help: str, action: str = "store") -> None:
+def count(text: str) -> int:
+    """argparse names this function in its complaint."""
+    if int(text) < 1:
+        raise ValueError
+    return int(text)
+
+
+def _add_model(parser: Parser, help: str = MODEL_HELP, action: str = "store") -> None:
     parser.add_argument("--model", action=action, help=help)
     parser.add_argument("--base-url", metavar="URL", help="an OpenAI-compatible server; its key is OPENAI_API_KEY")
     _add_chart_fallback(parser)

@@ -32,7 +32,7 @@ class Verifier:
 
     def __init__(self, model: str | Path | None = None, base_url: str | None = None, readers: Readers | None = None):
         self.task = claim_task(readers)
-        self._model = str(model or STARTER)
+        self.model = str(model or STARTER)
         self._policy: Policy | None = None
         self._loading = threading.Lock()
         self.server: str | None = None
@@ -43,7 +43,7 @@ class Verifier:
             self._policy = RemotePolicy(Server(base_url, str(model) if model else None))
             self.name, self.server = self._policy.info.name, self._policy.info.server
         else:
-            self.name = display_name(_checked_model(self._model))
+            self.name = display_name(_checked_model(self.model))
 
     @property
     def is_loaded(self) -> bool:
@@ -54,7 +54,7 @@ class Verifier:
             if self._policy is None:
                 from core.policies.weights import load_policy
 
-                self._policy = load_policy(self._model)
+                self._policy = load_policy(self.model)
             return self._policy
 
     def verify(self, claim: str, files: str | Path | Sequence[str | Path], **details: Any) -> Trace:

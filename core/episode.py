@@ -24,7 +24,8 @@ def stream(
 ) -> Iterator[tuple[int, Trace]]:
     """Runs the items as one batch. Yields an item's index and its trace at the start, and whenever that grows."""
     stop = stop or threading.Event()
-    instructions = task.instructions if policy.card.instructions else ""
+    # A checkpoint that has the tools by heart must still be told when there are none.
+    instructions = task.instructions if policy.card.instructions or not task.tools else ""
     running = {
         index: Trace(
             task=task.name, model=policy.info, budget=task.budget, item=item, prompt=task.present(item, instructions)

@@ -26,8 +26,6 @@ class Recipe(Record, extra="forbid"):
     learning_rate: PositiveFloat
     lora_rank: PositiveInt
     save_steps: PositiveInt = 25
-    held_out: int = 0
-    """How many unseen generated claims to score the result on."""
 
 
 def read_recipe(name: str, overrides: Sequence[str] = ()) -> Recipe:

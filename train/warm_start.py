@@ -4,7 +4,6 @@ import sys
 from contextlib import redirect_stdout
 from itertools import islice
 from pathlib import Path
-from statistics import mean
 from typing import Any
 
 import torch
@@ -16,13 +15,12 @@ from transformers import set_seed
 from transformers.trainer_utils import get_last_checkpoint
 from trl import SFTConfig, SFTTrainer
 
-from core import episode
 from core.claims.task import claim_task
 from core.conversation import messages
 from core.errors import InputError
 from core.policies.card import CARD_FILE
 from core.policies.tokens import Encoder, Segment
-from core.policies.weights import load_policy, load_weights
+from core.policies.weights import load_weights
 from core.storage import write_whole
 from core.task import Task
 from train.demonstrations import Demonstration, demonstrations
@@ -30,7 +28,6 @@ from train.generate.problems import problems
 from train.recipe import Recipe
 
 NO_LOSS = -100
-SCORING_BATCH = 12
 
 
 class _Trainer(SFTTrainer):
@@ -87,8 +84,7 @@ def warm_start(recipe: Recipe) -> dict[str, Any]:
     adapter: Any = trainer.model
     adapter.to(torch.bfloat16).save_pretrained(recipe.output_dir)
     write_whole(recipe.output_dir / CARD_FILE, recipe.card.model_dump_json(indent=2) + "\n")
-    summary = {"output_dir": str(recipe.output_dir), "steps": trainer.state.global_step, "episodes": len(examples)}
-    return summary | (_scored(recipe, task) if recipe.held_out else {})
+    return {"output_dir": str(recipe.output_dir), "steps": trainer.state.global_step, "episodes": len(examples)}
 
 
 def labelled(encoder: Encoder, demonstration: Demonstration) -> dict[str, Any]:
@@ -109,7 +105,7 @@ def labelled(encoder: Encoder, demonstration: Demonstration) -> dict[str, Any]:
 def _claimed(recipe: Recipe) -> Path:
     """The folder for saves. Resuming from another recipe's would give a model that neither describes."""
     checkpoints = recipe.output_dir / "checkpoints"
-    stamp, settings = checkpoints / "recipe.json", recipe.model_dump_json(exclude={"output_dir", "held_out"})
+    stamp, settings = checkpoints / "recipe.json", recipe.model_dump_json(exclude={"output_dir"})
     used = any(checkpoints.glob("checkpoint-*")) or (recipe.output_dir / CARD_FILE).exists()
     if used and not (stamp.exists() and stamp.read_text(encoding="utf-8") == settings):
         raise InputError(f"{recipe.output_dir} holds a run with other settings; choose another output_dir.")
@@ -127,17 +123,3 @@ def _language_layers(model: Any) -> str:
     """The vision tower stays frozen, which is what lets each picture be encoded once."""
     decoder = next(name for name, module in model.named_modules() if module is model.get_decoder())
     return rf"{decoder}\.layers\.\d+\.(self_attn|linear_attn|mlp)\.\w*proj\w*"
-
-
-def _scored(recipe: Recipe, task: Task) -> dict[str, float]:
-    policy = load_policy(str(recipe.output_dir))
-    items = [problem.item for problem in islice(problems(f"held out {recipe.seed}"), recipe.held_out)]
-    starts = tqdm(range(0, len(items), SCORING_BATCH), "Scoring")
-    traces = [trace for start in starts for trace in episode.run(task, policy, items[start : start + SCORING_BATCH])]
-    return {
-        "held_out": len(traces),
-        "accuracy": mean(trace.answer == trace.item.label for trace in traces),
-        "answered": mean(trace.answer is not None for trace in traces),
-        "calls_per_item": mean(trace.calls for trace in traces),
-        "malformed_turns": mean(turn.error == "malformed" for trace in traces for turn in trace.turns),
-    }

@@ -1,5 +1,6 @@
 """What a checkpoint says about how it was trained, and so how it must be run."""
 
+import hashlib
 from pathlib import Path
 
 from pydantic import Field, JsonValue, ValidationError
@@ -11,6 +12,7 @@ from core.storage import first_problem
 CARD_FILE = "toolsciver.json"
 ASSETS = Path(__file__).parents[2] / "assets"
 STARTER = ASSETS / "starter"
+SAMPLED_BYTES = 2**26
 
 
 class Card(Record):
@@ -31,6 +33,17 @@ def read_card(model: str | Path) -> Card:
         return Card.model_validate_json(path.read_bytes()) if path.is_file() else Card()
     except ValidationError as error:
         raise InputError(f"{path} is damaged: {first_problem(error)}.") from None
+
+
+def weights_digest(model: str) -> str | None:
+    """Tells apart folders of one name, and a folder from itself retrained. A hub name needs none."""
+    digest, files = hashlib.sha256(), sorted(Path(model).glob("*.safetensors"))
+    for path in files:
+        # Any training changes the weights throughout, so the end of each file is enough.
+        with path.open("rb") as file:
+            file.seek(max(path.stat().st_size - SAMPLED_BYTES, 0))
+            digest.update(file.read())
+    return digest.hexdigest()[:16] if files else None
 
 
 def is_starter(model: str) -> bool:

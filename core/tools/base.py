@@ -48,7 +48,11 @@ class ImageTool(Tool):
             index = 0
         else:
             raise FailedCall(f"image_path must be one of: {', '.join(map(image_name, range(count)))}.")
-        return self.look(item.evidence[index].picture, readers).model_copy(update={"evidence": index})
+        try:
+            observation = self.look(item.evidence[index].picture, readers)
+        except FailedCall as error:
+            observation = Observation(text=str(error), error="failed")
+        return observation.model_copy(update={"evidence": index})
 
     @abstractmethod
     def look(self, picture: Picture, readers: Readers) -> Observation: ...

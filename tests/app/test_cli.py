@@ -122,3 +122,16 @@ def test_the_command_line_the_rewards_and_the_viewer_do_not_import_torch():
         "app.cli, app.commands.verify, app.commands.serve, app.commands.train, app.viewer.page, core.claims.reward"
     )
     subprocess.run([sys.executable, "-c", f"import sys, {modules}; assert 'torch' not in sys.modules"], check=True)
+
+
+def test_eval_with_and_without_tools_and_compare(run, tmp_path):
+    rows = [{"claim": CLAIM, "label": label, "images": [str(TRIAL)]} for label in ("true", "true", "false")]
+    (data := tmp_path / "claims.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    with mock_server(completion(answer("refuted"))) as (url, requests):
+        out = run("eval", data, "--out", tmp_path / "a", "--base-url", url, "--no-tools", "--limit", 2, "--json")[1]
+        assert "focus_row" not in json.dumps(requests)
+    assert (json.loads(out)["n"], json.loads(out)["accuracy"]) == (2, 0)
+    with mock_server(completion(answer())) as (url, requests):
+        assert "accuracy: 0.6667" in run("eval", data, "--out", tmp_path / "b", "--base-url", url)[1]
+        assert "focus_row" in json.dumps(requests)
+    assert json.loads(run("compare", tmp_path / "a", tmp_path / "b", "--json")[1])["gained"] == ["1", "2"]

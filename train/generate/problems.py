@@ -9,6 +9,7 @@ from core.claims.labels import REFUTED, SUPPORTED
 from core.conversation import image_name
 from core.evidence.pictures import Picture
 from core.trace import Evidence, Item
+from train.data.examples import Example, ImageType
 from train.generate import panels
 from train.generate.checks import Check, Panel, chart_check, micrograph_check, table_check
 from train.generate.claims import worded
@@ -23,10 +24,16 @@ CLAIMS_PER_PICTURE = 5
 class Problem:
     item: Item
     checks: tuple[Check, ...]
+    image_types: tuple[ImageType, ...]
+
+    def example(self, id: str) -> Example:
+        subset = "two parts" if len(self.checks) > 1 else "two images" if self.image_types[1:] else self.image_types[0]
+        return Example(id, str(self.item.label), lambda: self.item, id, subset, self.image_types)
 
 
 @dataclass(frozen=True)
 class Scene:
+    image_type: ImageType
     picture: Picture
     caption: str
     check: Callable[[str], Check]
@@ -59,7 +66,7 @@ def _problem(random: Random, scenes: list[Scene], used: list[int]) -> Problem:
         evidence=tuple(Evidence(picture=scene.picture, caption=scene.caption * captioned) for scene in scenes),
         label=SUPPORTED if failing is None else REFUTED,
     )
-    return Problem(item, tuple(checks))
+    return Problem(item, tuple(checks), tuple(scene.image_type for scene in scenes))
 
 
 def _table_scene(random: Random) -> Scene:
@@ -68,6 +75,7 @@ def _table_scene(random: Random) -> Scene:
         len(sheet.names) <= 5 and len(sheet.measures) > 2 and not sheet.measures[0].group and random.random() < 0.5
     )
     return Scene(
+        "table",
         Picture(pixels=draw_table(random, table_grid(random, sheet, transposed))),
         f"Table {random.randint(1, 6)}: Results for each {sheet.heading.lower()}.",
         lambda image: table_check(random, image, sheet, transposed),
@@ -81,6 +89,7 @@ def _chart_sheet(random: Random) -> Sheet:
 def _chart_scene(random: Random) -> Scene:
     sheet = _chart_sheet(random)
     return Scene(
+        "chart",
         Picture(pixels=draw_chart(random, sheet)),
         f"Figure {random.randint(1, 6)}: {sheet.quantity} by {sheet.heading.lower()}.",
         lambda image: chart_check(random, image, sheet),
@@ -108,4 +117,4 @@ def _figure_scene(random: Random) -> Scene:
             return chart_check(random, image, content, panel)
         return micrograph_check(random, image, content, panel)
 
-    return Scene(Picture(pixels=panels.compose(drawn)), f"Figure 2: Results in {len(contents)} panels.", check)
+    return Scene("other", Picture(pixels=panels.compose(drawn)), f"Figure 2: Results in {len(contents)} panels.", check)

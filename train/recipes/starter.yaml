@@ -7,7 +7,6 @@ max_steps: 400
 episodes_per_step: 4
 learning_rate: 0.0008
 lora_rank: 8
-held_out: 120
 card:
   task: claims
   # The tools are learnt by heart, which halves the tokens of each episode.

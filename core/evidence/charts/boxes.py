@@ -1,5 +1,6 @@
 """Reads box plots: a floating body with a line across it, and a whisker at each end."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -70,12 +71,11 @@ def read_box_plot(frame: Frame, boxes: Sequence[Whiskered], legend: Sequence[Ent
             raise unreadable("its boxes cannot be matched to their labels")
         names = [f"{name}, {key.name}" for name, key in zip(names, keys, strict=True) if key]
     # With a median missing, boxes of one name could not be told apart.
-    order = frame.in_reading_order(list(range(len(names))))
-    for place, index in reversed(list(enumerate(order))):
-        if earlier := [names[other] for other in order[:place]].count(names[index]):
-            names[index] += f" ({earlier + 1})"
+    seen: Counter[str] = Counter()
     reading = Reading("box", [Trace(name, None) for name in STATISTICS], categories)
     for name, box in frame.in_reading_order(list(zip(names, boxes, strict=True))):
+        seen[name] += 1
+        name = f"{name} ({seen[name]})" if seen[name] > 1 else name
         for trace, row in zip(reading.traces, box.rows, strict=True):
             if row is None:
                 reading.notes.append(f'The median of "{name}" cannot be seen.')
@@ -88,7 +88,7 @@ def read_box_plot(frame: Frame, boxes: Sequence[Whiskered], legend: Sequence[Ent
 def _measure(frame: Frame, marks: Marks, solid: np.ndarray, blob: Box) -> Whiskered:
     stroke = frame.sheet.stroke
     # A marker of the mean may poke out of the body, but not at its sides.
-    sides = solid[window(blob)][:, [2, -3]].any(axis=1)
+    sides = solid[window(blob)][:, [2, -3]].max(axis=1)
     rows = np.flatnonzero(sides) if sides.any() else np.arange(len(sides))
     body = Box(blob.left, blob.top + int(rows[0]), blob.right, blob.top + int(rows[-1]) + 1)
     patch = marks.pixels[window(body)]

@@ -163,7 +163,7 @@ def _cut_apart(sheet: Sheet, row: Sequence[Label], centres: Sequence[float]) -> 
 def _pieces(sheet: Sheet, label: Label, centres: Sequence[float]) -> list[Label]:
     """One label for each centre, cut at the gaps between them; the label itself if they would not be centred."""
     left, top, right, bottom = label.box
-    gaps = np.array(runs(~(sheet.ink[window(label.box)] > STRONG).any(axis=0))).reshape(-1, 2) + int(left)
+    gaps = np.array(runs(sheet.ink[window(label.box)].max(axis=0) <= STRONG), int).reshape(-1, 2) + int(left)
     if len(letters := label.text.replace(" ", "")) == len(centres) > 4:
         return [
             replace(label, text=letter, box=Box(x - label.size / 2, top, x + label.size / 2, bottom))

@@ -65,7 +65,7 @@ def lines_in(pixels: np.ndarray, region: Box) -> list[Box]:
     # The detector's margin is cut short at the picture's edge, where text may well touch it.
     if rows.start == 0 or columns.start == 0 or rows.stop >= pixels.shape[0] or columns.stop >= pixels.shape[1]:
         inside |= (stats[:, 2:4] - stats[:, :2]).max(axis=1) < min(crop.shape[:2])
-    boxes = {number + 1: Box(*stats[number, :4].tolist()) for number in np.flatnonzero(inside)}
+    boxes = {number + 1: Box(*stats[number, :4].tolist()) for number in np.flatnonzero(inside).tolist()}
     margin = min(region.width, region.height) / 6
     whole = Box(region.left + margin, region.top + margin, region.right - margin, region.bottom - margin)
     if not boxes:

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 
 from core.evidence.geometry import Box
 
@@ -121,8 +122,7 @@ def depth(mask: np.ndarray) -> np.ndarray:
 def components(mask: np.ndarray, connectivity: int = 8) -> tuple[np.ndarray, np.ndarray]:
     """A map of component numbers, from 1, and a row of left, top, right, bottom and area for each component."""
     _, numbers, stats, _ = cv2.connectedComponentsWithStats(mask.astype(np.uint8), connectivity=connectivity)
-    stats[:, 2:4] += stats[:, :2]
-    return numbers, stats[1:]
+    return numbers, np.hstack([stats[1:, :2], stats[1:, :2] + stats[1:, 2:4], stats[1:, 4:]])
 
 
 def at_border(numbers: np.ndarray, stats: np.ndarray) -> np.ndarray:
@@ -140,7 +140,7 @@ def bounds(mask: np.ndarray) -> Box:
     return Box(left, top, left + width, top + height)
 
 
-def runs(flags: np.ndarray, bridge: float = 0) -> list[tuple[int, int]]:
+def runs(flags: ArrayLike, bridge: float = 0) -> list[tuple[int, int]]:
     """The start and end of each stretch of true values, joined across gaps no longer than `bridge`."""
     places = np.flatnonzero(flags)
     if not places.size:

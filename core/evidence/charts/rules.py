@@ -83,7 +83,7 @@ def _level_lines(view: np.ndarray, paper: np.ndarray, plot: Box, stroke: int, ti
         peaks = ndimage.maximum_filter1d(thin[start:stop].max(axis=0), 3 * stroke)
         strength = np.percentile(peaks[peaks > 0], 25, method="nearest")
         colour = np.median(view[start:stop][thin[start:stop] == strength], axis=0)
-        along = (ink[start:stop, stroke + 2 : -stroke - 2] > FAINT).any(axis=0)
+        along = ink[start:stop, stroke + 2 : -stroke - 2].max(axis=0) > FAINT
         end = max(len(along) // 40, stroke + 4)
         at_tick = any(start - 1 <= tick <= stop + 1 for tick in ticks)
         from_edge = min(abs((start + stop) / 2 - side) for side in (plot.top, plot.bottom))

@@ -2,6 +2,7 @@
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 
 from core.evidence.geometry import Box
 
@@ -29,9 +30,9 @@ def blobs(mask: np.ndarray, connectivity: int = 8) -> tuple[np.ndarray, np.ndarr
     return labels, np.hstack([stats[1:, :2], stats[1:, :2] + stats[1:, 2:4]])
 
 
-def runs(flags: np.ndarray) -> list[tuple[int, int]]:
+def runs(flags: ArrayLike) -> list[tuple[int, int]]:
     """The start and stop of each run of true values."""
-    edges = np.flatnonzero(np.diff(flags.astype(bool), prepend=False, append=False)).tolist()
+    edges = np.flatnonzero(np.diff(np.asarray(flags, bool), prepend=False, append=False)).tolist()
     return list(zip(edges[::2], edges[1::2], strict=True))
 
 

@@ -45,7 +45,8 @@ def _room(block: Block, taken: set[int], rules: Rules, extents: Extents) -> rang
     def is_open(column: int, towards: int) -> bool:
         if not 0 <= column < len(extents) or column in taken:
             return False
-        return not rules.beside(*sorted((sum(extents[column]) / 2, towards)), block.middle)
+        left, right = sorted((sum(extents[column]) / 2, towards))
+        return not rules.beside(left, right, block.middle)
 
     start, stop = block.columns.start, block.columns.stop
     while is_open(start - 1, int(block.x)):
@@ -123,11 +124,10 @@ def span_rows(rows: list[Row], header_rows: int, label_columns: int, rules: Rule
         limits = range(header_rows) if in_header else range(header_rows, len(rows))
 
         def is_open(index: int, cell: Block = cell, limits: range = limits) -> bool:
-            return (
-                index in limits
-                and not occupied(rows[index].cells) & set(cell.columns)
-                and not rules.between(*sorted((rows[index].middle, cell.middle)), cell.x)
-            )
+            if index not in limits or occupied(rows[index].cells) & set(cell.columns):
+                return False
+            top, bottom = sorted((rows[index].middle, cell.middle))
+            return not rules.between(top, bottom, cell.x)
 
         start, stop = cell.rows.start, cell.rows.stop
         while is_open(start - 1):

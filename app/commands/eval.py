@@ -1,0 +1,28 @@
+"""`toolsciver eval`: accuracy and diagnostics on labelled claims, with a trace for each."""
+
+from argparse import Namespace
+
+from app.commands.options import readers_from
+from app.terminal import show_summary
+from core.api import Verifier
+from core.claims.task import claim_task
+from core.policies.card import weights_digest
+from train.data.sources import load_examples
+from train.evaluation.runs import evaluate
+
+LOCAL_BATCH, SERVER_BATCH = 8, 16
+
+
+def run(arguments: Namespace) -> None:
+    examples = load_examples(arguments.data)[: arguments.limit]
+    verifier = Verifier(arguments.model, arguments.base_url, readers_from(arguments))
+    task = claim_task(verifier.task.readers, tools=()) if arguments.no_tools else verifier.task
+    settings = {
+        "model": verifier.name,
+        "weights": None if verifier.server else weights_digest(verifier.model),
+        "server": verifier.server,
+        "chart_server": task.readers.server,
+        "tools": [tool.name for tool in task.tools],
+    }
+    batch_size = arguments.batch_size or (SERVER_BATCH if verifier.server else LOCAL_BATCH)
+    show_summary(evaluate(task, verifier.load, examples, arguments.out, settings, batch_size), arguments.json)

@@ -1,0 +1,1 @@
+"""Runs a policy over labelled claims, and sums up how it did."""
