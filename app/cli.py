@@ -84,16 +84,23 @@ def _parser() -> Parser:
     compare.add_argument("first", metavar="RUN_DIR", type=Path)
     compare.add_argument("second", metavar="OTHER_RUN_DIR", type=Path)
 
-    train = command("train", "train a policy by a recipe", json="the summary")
-    train.add_argument("recipe", metavar="RECIPE", help="a YAML file, or the name of a recipe in train/recipes")
-    train.add_argument("overrides", metavar="KEY=VALUE", nargs="*")
+    _add_recipe(command("train", "train a policy by a recipe", json="the summary"))
 
-    benchmark = command("benchmark", "score and time a reader beside its best peer", json="the summary")
-    benchmark.add_argument("kind", choices=["table", "chart"])
-    benchmark.add_argument("folder", metavar="DIR", type=Path, help="images and their truth.jsonl")
-    benchmark.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth image")
-    benchmark.add_argument("--peer-every", type=int, default=1, metavar="N", help="run the peer on every Nth of those")
+    kinds = command("benchmark", "measure a part beside its best peer").add_subparsers(dest="kind", required=True)
+    for kind in ("table", "chart"):
+        reader = kinds.add_parser(kind, help=f"score and time the {kind} reader")
+        reader.add_argument("folder", metavar="DIR", type=Path, help="images and their truth.jsonl")
+        reader.add_argument("--every", type=count, default=1, metavar="N", help="take every Nth image")
+        reader.add_argument("--peer-every", type=count, default=1, metavar="N", help="give the peer every Nth of those")
+    _add_recipe(kinds.add_parser("grpo", help="time GRPO steps beside a plain loop with TRL's stock update"))
+    for benchmark in kinds.choices.values():
+        benchmark.add_argument("--json", action="store_true", help="print the summary as JSON")
     return parser
+
+
+def _add_recipe(parser: Parser) -> None:
+    parser.add_argument("recipe", metavar="RECIPE", help="a YAML file, or the name of a recipe in train/recipes")
+    parser.add_argument("overrides", metavar="KEY=VALUE", nargs="*")
 
 
 def count(text: str) -> int:

@@ -2,10 +2,20 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any, ClassVar, Protocol
 
 from core.evidence.readers import Readers
 from core.tools.base import Tool
 from core.trace import Budget, Item, Message, Trace, Turn
+
+
+class Score(Protocol):
+    """A dataclass whose fields are a reward's terms."""
+
+    __dataclass_fields__: ClassVar[dict[str, Any]]
+
+    @property
+    def total(self) -> float: ...
 
 
 @dataclass(frozen=True)
@@ -22,5 +32,5 @@ class Task:
     awaits_result: Callable[[str], bool]
     judge: Callable[[Trace], tuple[str, str]]
     """The verdict on a finished trace, and its reason."""
-    reward: Callable[[Sequence[Trace]], list[float]]
+    reward: Callable[[Sequence[Trace]], Sequence[Score]]
     """Scores a group of rollouts on one labelled item."""

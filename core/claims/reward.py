@@ -30,13 +30,13 @@ class Reward:
         return self.efficiency * self.earned + LENGTH_WEIGHT * self.length + TOOL_WEIGHT * self.tool
 
 
-def group_rewards(group: Sequence[Trace]) -> list[float]:
+def group_rewards(group: Sequence[Trace], efficiency: bool = True) -> list[Reward]:
     """`group` must hold every rollout on one labelled item, since n* is the least among them."""
     label = group[0].item.label
     if label is None:
         raise ValueError("A group needs its true label to be scored.")
-    optimal = optimal_calls(group, label)
-    return [reward(trace, label, optimal).total for trace in group]
+    optimal = optimal_calls(group, label) if efficiency else None
+    return [reward(trace, label, optimal) for trace in group]
 
 
 def optimal_calls(group: Sequence[Trace], label: str) -> int | None:

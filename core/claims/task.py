@@ -1,6 +1,7 @@
 """Claim verification, put together as a task for the episode loop."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from core import calls
 from core.claims import grammar
@@ -19,7 +20,7 @@ from core.trace import Budget, Item, Message
 TOOLS: tuple[type[Tool], ...] = (FocusRow, FocusColumn, ParseContent, ZoomIn)
 
 
-def claim_task(readers: Readers | None = None, tools: Sequence[type[Tool]] = TOOLS) -> Task:
+def claim_task(readers: Readers | None = None, tools: Sequence[type[Tool]] = TOOLS, efficiency: bool = True) -> Task:
     budget = Budget()
     return Task(
         name="claims",
@@ -31,7 +32,7 @@ def claim_task(readers: Readers | None = None, tools: Sequence[type[Tool]] = TOO
         read_turn=grammar.read_turn,
         awaits_result=grammar.awaits_result,
         judge=judge,
-        reward=group_rewards,
+        reward=partial(group_rewards, efficiency=efficiency),
     )
 
 

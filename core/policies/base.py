@@ -16,6 +16,7 @@ class Completion:
     tokens: int
     token_ids: Sequence[int] = ()
     """The ids as sampled, where the policy knows them."""
+    logprobs: Sequence[float] = ()
 
 
 Writer = Callable[[Mapping[int, Trace]], Mapping[int, Completion | PolicyError]]

@@ -1,7 +1,7 @@
 """A transformers model as a policy. Each episode's cache carries over between turns, so no token is read twice."""
 
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -26,7 +26,10 @@ class Episode:
     """Trails `length` where an image's tokens share positions."""
     written: list[int] = field(default_factory=list)
     """The latest turn. Its last token is not in the cache yet."""
+    logprobs: list[float] = field(default_factory=list)
     allowance: int = 0
+    history: tuple[Hashable, ...] = ()
+    """All that it has read and written. Episodes that agree in this are read once."""
 
 
 class LocalPolicy:
@@ -59,11 +62,12 @@ class LocalPolicy:
     ) -> dict[int, Completion | PolicyError]:
         results: dict[int, Completion | PolicyError] = {}
         logits = {}
+        already_read: dict[Hashable, tuple[Episode, torch.Tensor]] = {}
         for key, trace in traces.items():
             if stop.is_set():
                 return {}
             try:
-                logits[key] = self._read(episodes[key], trace)
+                logits[key] = self._read(episodes[key], trace, already_read)
             except PolicyError as error:
                 results[key] = error
 
@@ -71,11 +75,16 @@ class LocalPolicy:
         cache = None
         while logits and not stop.is_set():
             writing = {}
-            for key, token in zip(logits, self._sample(torch.stack(list(logits.values()))), strict=True):
-                written = episodes[key].written
+            distributions = self.encoder.distribution(torch.stack(list(logits.values())), self.temperature or 1)
+            tokens = self._sample(distributions)
+            for key, token, logprob in zip(
+                logits, tokens, distributions[range(len(tokens)), tokens].tolist(), strict=True
+            ):
+                written, logprobs = episodes[key].written, episodes[key].logprobs
                 written.append(token)
+                logprobs.append(logprob)
                 if self._is_over(episodes[key], awaits_result):
-                    results[key] = Completion(self.encoder.text(written), len(written), tuple(written))
+                    results[key] = Completion(self.encoder.text(written), len(written), written, logprobs)
                 else:
                     writing[key] = episodes[key]
             if len(writing) != len(batch):
@@ -84,7 +93,9 @@ class LocalPolicy:
             logits = dict(zip(writing, self._step(batch, cache), strict=True)) if batch else {}
         return results
 
-    def _read(self, episode: Episode, trace: Trace) -> torch.Tensor:
+    def _read(
+        self, episode: Episode, trace: Trace, already_read: dict[Hashable, tuple[Episode, torch.Tensor]]
+    ) -> torch.Tensor:
         """Reads what is new since the episode's last turn, and returns the logits of the next token."""
         if trace.turns:
             news = self.encoder.continuation(episode.written, messages(trace)[-1])
@@ -97,19 +108,21 @@ class LocalPolicy:
                 f"The claim and its evidence take {episode.length:,} tokens, and {self.info.name} holds "
                 f"{self._context:,}. Shorten the context or use fewer images."
             )
+        episode.history += (*episode.written, *segment.ids, *segment.views)
+        episode.written, episode.logprobs = [], []
+        episode.allowance = min(tokens_left(trace, self.card), self._context - episode.length)
+        if episode.history in already_read:
+            twin, logits = already_read[episode.history]
+            episode.cache, episode.position = caches.parted(twin.cache, 0, twin.length), twin.position
+            return logits
         inputs = self.encoder.inputs(segment, episode.position)
         output = self.model(**inputs, cache=episode.cache, use_cache=True, logits_to_keep=1)
-        episode.cache, episode.position, episode.written = output.cache, int(inputs["position_ids"].max()) + 1, []
-        episode.allowance = min(tokens_left(trace, self.card), self._context - episode.length)
+        episode.cache, episode.position = output.cache, int(inputs["position_ids"].max()) + 1
+        already_read[episode.history] = episode, output.logits[0, -1]
         return output.logits[0, -1]
 
-    def _sample(self, logits: torch.Tensor) -> list[int]:
-        logits = logits.float()
-        # A sampled placeholder would have no image to stand for.
-        logits[:, self.encoder.placeholder_ids] = -torch.inf
-        if self.temperature == 0:
-            return logits.argmax(-1).tolist()
-        return torch.multinomial((logits / self.temperature).softmax(-1), 1)[:, 0].tolist()
+    def _sample(self, logprobs: torch.Tensor) -> list[int]:
+        return (torch.multinomial(logprobs.exp(), 1)[:, 0] if self.temperature else logprobs.argmax(-1)).tolist()
 
     def _is_over(self, episode: Episode, awaits_result: Callable[[str], bool]) -> bool:
         written = episode.written

@@ -18,7 +18,7 @@ from core.trace import Message
 WORDS = "\0words\0"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class View:
     """One picture, through the processor and the vision tower."""
 
@@ -102,6 +102,23 @@ class Encoder:
                     ids, mm_token_type_ids=inputs["mm_token_type_ids"], image_grid_thw=torch.cat(grids)
                 )
         return inputs | {"position_ids": positions + start}
+
+    def batch(self, segments: Sequence[Segment]) -> dict[str, Any]:
+        """The same for segments of one length, a row each."""
+        rows = list(map(self.inputs, segments))
+        inputs: dict[str, Any] = {"input_ids": torch.cat([row["input_ids"] for row in rows])}
+        positions = torch.broadcast_tensors(*(row["position_ids"] for row in rows))
+        if views := [view for segment in segments for view in segment.views]:
+            inputs["mm_encoder_outputs"] = {"image": _joined([view.features for view in views])}
+        if views and views[0].typed:
+            types = [row.get("mm_token_type_ids", torch.zeros_like(row["input_ids"])) for row in rows]
+            inputs["mm_token_type_ids"] = torch.cat(types)
+        return inputs | {"position_ids": torch.cat(positions, dim=-2)}
+
+    def distribution(self, logits: torch.Tensor, temperature: float) -> torch.Tensor:
+        """Log-probabilities, for sampling and training alike. A placeholder would have no image to stand for."""
+        placeholders = torch.tensor(self.placeholder_ids, dtype=torch.long, device=logits.device)
+        return (logits.float() / temperature).index_fill(-1, placeholders, -torch.inf).log_softmax(-1)
 
     def _rendered(self, messages: Sequence[Message]) -> str:
         chat = [{"role": message.role, "content": list(map(self._content, message.parts))} for message in messages]

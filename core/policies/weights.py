@@ -1,6 +1,7 @@
 """Loads a full checkpoint or a LoRA adapter, from a folder or the hub, onto the best device."""
 
 import json
+import os
 from pathlib import Path
 from typing import Any
 
@@ -9,33 +10,42 @@ from transformers import AutoModelForImageTextToText, AutoProcessor
 from transformers.utils import cached_file, logging
 
 from core.errors import PolicyError
-from core.policies.card import CARD_FILE, display_name, is_starter, read_card
+from core.policies.card import CARD_FILE, Card, display_name, is_starter, read_card
 from core.policies.devices import best_device, fastest_dtype
 from core.policies.local import LocalPolicy
 from core.trace import ModelInfo
 
 
 def load_policy(name: str, temperature: float = 0) -> LocalPolicy:
-    model, processor = load_weights(name)
-    card_path = _file(name, CARD_FILE)
-    card = read_card(card_path.parent if card_path else name)
+    model, processor = load_unmerged(name)
+    model = model.merge_and_unload() if hasattr(model, "merge_and_unload") else model
+    card = load_card(name)
     info = ModelInfo(name=display_name(name), trained=card.task is not None, starter=is_starter(name))
     return LocalPolicy(model, processor, info, card, temperature)
 
 
-def load_weights(name: str) -> tuple[Any, Any]:
-    """The model, with an adapter merged in, and its processor."""
+def load_card(name: str) -> Card:
+    path = _file(name, CARD_FILE)
+    return read_card(path.parent) if path else Card()
+
+
+def load_unmerged(name: str, trainable: bool = False) -> tuple[Any, Any]:
+    """The model, inside its adapter if it has one, and its processor."""
     logging.disable_progress_bar()
     try:
         adapter = _file(name, "adapter_config.json")
         base = json.loads(adapter.read_bytes())["base_model_name_or_path"] if adapter else name
         device = best_device()
         processor = AutoProcessor.from_pretrained(base)
-        model = AutoModelForImageTextToText.from_pretrained(base, dtype=fastest_dtype(device), device_map=device)
+        # A trainer places the model itself, on its own process's device.
+        placement = None if trainable and "RANK" in os.environ else device
+        model: Any = AutoModelForImageTextToText.from_pretrained(
+            base, dtype=fastest_dtype(device), device_map=placement
+        )
         if adapter:
             from peft import PeftModel
 
-            model = PeftModel.from_pretrained(model, name).merge_and_unload()
+            model = PeftModel.from_pretrained(model, name, is_trainable=trainable)
     except (OSError, ValueError, KeyError, RuntimeError, SafetensorError) as error:
         raise PolicyError(f"Cannot load the model {name}: {str(error).strip().partition(chr(10))[0]}") from None
     return model.eval(), processor

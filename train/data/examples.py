@@ -35,6 +35,7 @@ def _label(value: Any) -> str:
         raise ValueError(str(error).removeprefix("The label ").rstrip(".")) from None
 
 
+Listed = BeforeValidator(lambda value: value if isinstance(value, list) else [value])
 Label = Annotated[str, BeforeValidator(_label)]
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 

@@ -7,9 +7,7 @@ from typing import Annotated, Any
 from pydantic import AliasChoices, BeforeValidator, Field
 
 from core.claims.items import claim_item
-from train.data.examples import Example, ImageType, Label, Row, Text
-
-Listed = BeforeValidator(lambda value: value if isinstance(value, list) else [value])
+from train.data.examples import Example, ImageType, Label, Listed, Row, Text
 
 
 class Cell(Row):

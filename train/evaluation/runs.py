@@ -64,7 +64,7 @@ def _outcomes(
     task: Task, load_policy: Callable[[], Policy], examples: Sequence[Example], folder: Path, batch_size: int
 ) -> Iterator[Outcome]:
     def outcome(example: Example, file: str, trace: Trace) -> Outcome:
-        return outcome_of(example, trace, file, task.reward([trace])[0], task.readers)
+        return outcome_of(example, trace, file, task.reward([trace])[0].total, task.readers)
 
     waiting: list[tuple[Example, str, Item]] = []
     for number, example in enumerate(examples, start=1):

@@ -45,7 +45,8 @@ def test_tool_penalty(malformed, failed, unanswered, expected):
 
 def test_a_whole_group():
     group = [play(FAILED, ZOOM, answer()), play(ZOOM, answer()), play(answer("refuted"))]
-    assert group_rewards(group) == pytest.approx([0.922628, 1.1, 0], abs=1e-6)
+    assert [each.total for each in group_rewards(group)] == pytest.approx([0.922628, 1.1, 0], abs=1e-6)
+    assert group_rewards(group, efficiency=False)[0].total == pytest.approx(1.07)
 
 
 def test_only_right_rollouts_set_the_optimum():

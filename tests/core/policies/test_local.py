@@ -56,7 +56,7 @@ def plain_logits(policy, processor, trace):
     if "mm_token_type_ids" in inputs:
         inputs["mm_token_type_ids"] = torch.tensor(processor.create_mm_token_type_ids([whole.ids]))
     with torch.no_grad():
-        return policy.model(**inputs).logits[0, picked]
+        return encoder.distribution(policy.model(**inputs).logits[0, picked], 1)
 
 
 @family

@@ -1,0 +1,1 @@
+"""Multi-turn GRPO on TRL, with rollouts from the one episode loop."""

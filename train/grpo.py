@@ -1,0 +1,94 @@
+"""Runs a GRPO recipe."""
+
+import json
+from typing import Any
+
+import torch
+from accelerate import PartialState
+from peft import PeftModel, get_peft_model
+from transformers import set_seed
+from trl import GRPOConfig
+
+from core.claims.task import claim_task
+from core.errors import InputError
+from core.grpo.trainer import EpisodeTrainer
+from core.policies.local import LocalPolicy
+from core.policies.weights import load_card, load_unmerged
+from core.storage import write_whole
+from core.trace import ModelInfo
+from train.data.sources import load_examples
+from train.recipe import GrpoRecipe
+from train.training import claimed, lora_config, train_and_save, trainer_settings
+
+
+def grpo(recipe: GrpoRecipe) -> dict[str, Any]:
+    trainer, policy = build_trainer(recipe)
+    train_and_save(trainer, recipe, policy.card)
+    steps = [entry for entry in trainer.state.log_history if "reward" in entry]
+    if trainer.is_world_process_zero():
+        write_whole(recipe.output_dir / "log.jsonl", "".join(f"{json.dumps(entry)}\n" for entry in steps))
+    return {"output_dir": str(recipe.output_dir), "steps": trainer.state.global_step}
+
+
+def build_trainer(recipe: GrpoRecipe) -> tuple[EpisodeTrainer, LocalPolicy]:
+    examples = [example for name in recipe.data for example in load_examples(name)]
+    if len(examples) < recipe.groups_per_step:
+        raise InputError(f"A step takes {recipe.groups_per_step} claims, and the data holds {len(examples)}.")
+    config = grpo_config(recipe)
+    # A bad image would otherwise end the run hours in.
+    for example in examples:
+        example.item()
+    model, processor = trainable_model(recipe)
+    task = claim_task(efficiency=recipe.efficiency)
+    card = load_card(recipe.model).model_copy(update={"task": task.name})
+    policy = LocalPolicy(
+        model.get_base_model() if isinstance(model, PeftModel) else model,
+        processor,
+        ModelInfo(name=recipe.output_dir.name, trained=True),
+        card,
+        recipe.temperature,
+    )
+    items = [example.item for example in examples]
+    return EpisodeTrainer(model, processor, policy, task, items, config, recipe.output_dir / "groups"), policy
+
+
+def trainable_model(recipe: GrpoRecipe) -> tuple[Any, Any]:
+    """An adapter goes on being trained as it is, so that the result is again one adapter on the same base."""
+    set_seed(recipe.seed)
+    model, processor = load_unmerged(recipe.model, trainable=True)
+    if isinstance(model, PeftModel):
+        if not recipe.lora_rank:
+            raise InputError(f"{recipe.model} is an adapter, and cannot be fine-tuned in full. Give a lora_rank.")
+        return model, processor
+    if recipe.lora_rank:
+        return get_peft_model(model, lora_config(model, recipe.lora_rank)), processor
+    model.to(torch.float32).requires_grad_(False)  # bfloat16 would round small updates away
+    for part in (model.get_decoder(), model.get_output_embeddings()):
+        part.requires_grad_(True)
+    return model, processor
+
+
+def grpo_config(recipe: GrpoRecipe) -> GRPOConfig:
+    settings = trainer_settings(recipe, claimed(recipe))
+    at_once = recipe.rollouts_per_pass * PartialState(cpu=settings["use_cpu"]).num_processes
+    passes, left_over = divmod(recipe.groups_per_step * recipe.group_size, at_once)
+    if left_over:
+        raise InputError(f"A step's rollouts must divide into passes of {at_once}: rollouts_per_pass on each process.")
+    return GRPOConfig(
+        **settings,
+        num_generations=recipe.group_size,
+        per_device_train_batch_size=recipe.rollouts_per_pass,
+        gradient_accumulation_steps=passes,
+        temperature=recipe.temperature,
+        # The paper's objective, where TRL's defaults are DAPO's.
+        loss_type="grpo",
+        scale_rewards="group",
+        beta=recipe.kl_weight,
+        use_bias_correction_kl=False,
+        lr_scheduler_type="constant",
+        activation_checkpointing=not settings["use_cpu"],
+        disable_dropout=True,
+        logging_steps=1,
+        log_multimodal=False,
+        report_to=recipe.report_to,
+    )

@@ -1,0 +1,12 @@
+# A few minutes of GRPO on a CPU, from the starter checkpoint.
+method: grpo
+model: starter
+data: generated:48:train
+output_dir: runs/smoke
+max_steps: 8
+group_size: 8
+groups_per_step: 1
+rollouts_per_pass: 8
+learning_rate: 0.00005
+kl_weight: 0.01
+save_steps: 4

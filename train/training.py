@@ -1,0 +1,67 @@
+"""What the warm start and GRPO share: a run's folder, its adapter, and its settings for the trainer."""
+
+import sys
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import Any
+
+import torch
+from peft import LoraConfig, PeftModel
+
+from core.errors import InputError
+from core.policies.card import CARD_FILE, Card
+from core.policies.devices import best_device, fastest_dtype
+from core.storage import write_whole
+from train.recipe import Recipe
+
+
+def claimed(recipe: Recipe) -> Path:
+    """The folder for saves. Resuming from another recipe's would give a model that neither describes."""
+    checkpoints = recipe.output_dir / "checkpoints"
+    stamp, settings = checkpoints / "recipe.json", recipe.model_dump_json(exclude={"output_dir"})
+    used = any(checkpoints.glob("checkpoint-*")) or any(recipe.output_dir.glob("*.safetensors"))
+    if used and not (stamp.exists() and stamp.read_text(encoding="utf-8") == settings):
+        raise InputError(f"{recipe.output_dir} holds a run with other settings; choose another output_dir.")
+    write_whole(stamp, settings)
+    return checkpoints
+
+
+def lora_config(model: Any, rank: int) -> LoraConfig:
+    """The vision tower stays frozen, which is what lets each picture be encoded once."""
+    decoder = next(name for name, module in model.named_modules() if module is model.get_decoder())
+    layers = rf"{decoder}\.layers\.\d+\.(self_attn|linear_attn|mlp)\.\w*proj\w*"
+    return LoraConfig(r=rank, lora_alpha=2 * rank, target_modules=layers)
+
+
+def trainer_settings(recipe: Recipe, checkpoints: Path) -> dict[str, Any]:
+    device = best_device()
+    return {
+        "output_dir": str(checkpoints),
+        "max_steps": recipe.max_steps,
+        "learning_rate": recipe.learning_rate,
+        "bf16": fastest_dtype(device) == torch.bfloat16,
+        "use_cpu": device == "cpu",
+        "save_steps": recipe.save_steps,
+        "save_total_limit": 2,
+        "seed": recipe.seed,
+        "dataloader_pin_memory": False,
+    }
+
+
+def train_and_save(trainer: Any, recipe: Recipe, card: Card) -> None:
+    """Goes on from the last whole save, and writes the result to the recipe's `output_dir`."""
+    with redirect_stdout(sys.stderr):
+        trainer.train(resume_from_checkpoint=_last_whole_save(Path(trainer.args.output_dir)))
+    if isinstance(trainer.model, PeftModel) and trainer.accelerator.num_processes == 1:
+        trainer.model.to(torch.bfloat16)  # halves the adapter
+    if isinstance(trainer.model, PeftModel) and "ref" in trainer.model.peft_config:
+        trainer.model.delete_adapter("ref")
+    trainer.save_model(str(recipe.output_dir))
+    if trainer.is_world_process_zero():
+        write_whole(recipe.output_dir / CARD_FILE, card.model_dump_json(indent=2) + "\n")
+
+
+def _last_whole_save(checkpoints: Path) -> str | None:
+    """The trainer writes its state last, so a save that a kill cut short has none."""
+    whole = [state.parent for state in checkpoints.glob("checkpoint-*/trainer_state.json") if state.stat().st_size]
+    return str(max(whole, key=lambda save: int(save.name.partition("-")[2]))) if whole else None
