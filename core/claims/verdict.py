@@ -16,8 +16,8 @@ def judge(trace: Trace) -> tuple[str, str]:
         return INCONCLUSIVE, trace.error or NO_ANSWER[str(trace.ending)]
     if fault := next(faults(trace), None):
         return INCONCLUSIVE, f"The model leans to {trace.answer}, but {fault}."
+    if trace.model.starter:
+        return trace.answer, "Its values and comparisons pass the audit. Check that it understood the claim."
     if any(turn.observation and not turn.error for turn in trace.turns):
         return trace.answer, "This is the model's own conclusion from the evidence that it fetched; check its steps."
-    if trace.model.starter:
-        return INCONCLUSIVE, f"The model leans to {trace.answer}, but no tool gave it any evidence."
     return trace.answer, "This is the model's unchecked opinion: no tool gave it any evidence."

@@ -63,4 +63,4 @@ def test_without_tools_the_prompt_offers_none_and_no_call_runs():
 def test_an_answer_with_no_evidence(starter, verdict):
     trace = play(FAILED, answer(), info=ModelInfo(name="model", starter=starter))
     assert (trace.answer, trace.verdict) == ("supported", verdict)
-    assert "no tool gave it any evidence" in trace.verdict_reason
+    assert ("no reasoning that can be checked" if starter else "unchecked opinion") in trace.verdict_reason

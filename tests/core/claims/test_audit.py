@@ -3,9 +3,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.claims.audit import faults
+from core.claims.grammar import write_turn
 from core.claims.verdict import judge
 from core.trace import Budget, Item, Message, ModelInfo, Observation, Trace, Turn
+from tests.drawn import CELLS, pictures
+from tests.scripted import call, item, play
 
+HOLDS = "That holds."
 RESULT = "Column 2, Accuracy: VGG-16 = 71.5 | ResNet-50 = 76.1 ± 0.3 | Ours = −0.40"
 
 
@@ -15,7 +19,7 @@ def trace_of(reasoning, starter=True, result=RESULT):
         task="claims",
         model=ModelInfo(name="model", starter=starter),
         budget=Budget(),
-        item=Item(text="ResNet-50 reaches 80.5%.", evidence=()),
+        item=Item(text="ResNet-50 beats VGG-16 and reaches 80.5%.", evidence=()),
         prompt=Message(role="user", parts=()),
         turns=(*fetched, Turn(output="", reasoning=reasoning, answer="supported")),
         answer="supported",
@@ -30,24 +34,43 @@ def trace_of(reasoning, starter=True, result=RESULT):
         ("80.5 > 71.5 > 76.1, so it falls.", "it wrote 71.5 > 76.1"),
         ("80.5, 71.5 down, 76.1 down, so it always falls.", 'it called the step from 71.5 to 76.1 "down"'),
         ("ResNet-50 = 80.5. The claim says 80.5.", "it wrote ResNet-50 = 80.5, which no tool returned"),
-        ("The highest is VGG-16 = 76.1.", "it wrote VGG-16 = 76.1, which no tool returned"),
         ("Swin = 81.3.", "it used 81.3, which is in neither the claim nor a tool's result"),
+        ("The highest is VGG-16 = 71.5.", "it called 71.5 the highest value"),
+        (f"ResNet-50 = 76.1. The claim says 76.1. {HOLDS}", "the claim does not say 76.1"),
+        (f"ResNet-50 = 76.1. The claim says 80.5. {HOLDS}", '"ResNet-50 = 76.1" does not show that "80.5" holds'),
+        ("ResNet-50 = 76.1. The claim says 80.5. That fails.", "its answer does not follow from its own findings"),
+        (f"76.1 < 80.5, so it is above. The claim says above. {HOLDS}", "does not show"),
+        (f"76.1 < 80.5, so it is below. The claim says above. {HOLDS}", "does not show"),
+        (f"71.5, 76.1 up, so it always rises. The claim says it always rises. {HOLDS}", "does not show"),
+        (f"ResNet-50 = 76.1, Ours = -0.4. 76.1 > -0.4, so it is higher. The claim says higher. {HOLDS}", "of Ours"),
+        (f"The cells are red. The claim says red. {HOLDS}", "what it saw cannot be checked"),
+        ("It looks right.", "it gave no reasoning that can be checked"),
     ],
 )
 def test_a_false_step_makes_the_verdict_inconclusive(reasoning, fault):
-    assert judge(trace_of(reasoning)) == ("inconclusive", f"The model leans to supported, but {fault}.")
+    verdict, reason = judge(trace_of(reasoning))
+    assert (verdict, reason.partition(", but ")[0]) == ("inconclusive", "The model leans to supported")
+    assert fault in reason
 
 
 @pytest.mark.parametrize(
     "reasoning",
     [
-        "ResNet-50 = 76.1, VGG-16 = 71.5. 76.1 > 71.5, so ResNet-50 is higher.",
-        "Ours = -0.4. -0.4 < 71.5, so it is below.",
-        "80.5, 71.5 down, 76.1 up, so it goes up and down.",
+        "ResNet-50 = 76.1, VGG-16 = 71.5. 76.1 > 71.5, so ResNet-50 is higher. The claim says better, that is higher.",
+        "The highest is ResNet-50 = 76.1. The claim says ResNet-50 = 76.1.",
+        "Ours = -0.4. -0.4 < 80.5, so it is below. The claim says below.",
     ],
 )
 def test_sound_reasoning_passes(reasoning):
-    assert judge(trace_of(reasoning))[0] == "supported"
+    assert judge(trace_of(f"{reasoning} {HOLDS}"))[0] == "supported"
+
+
+@pytest.mark.parametrize(("read", "verdict"), [(20, "supported"), (50, "inconclusive")])
+def test_a_number_read_from_a_crop_is_checked_by_ocr(read, verdict):
+    claim = item(f"The scale bar in panel C is {read} µm.", pictures(CELLS))
+    reasoning = f"The scale bar reads {read} µm. The claim says {read}. {HOLDS}"
+    turns = call("image_zoom_in", box=[0, 500, 500, 1000]), write_turn(reasoning, "supported")
+    assert play(*turns, on=claim, info=ModelInfo(name="starter", starter=True)).verdict == verdict
 
 
 @pytest.mark.parametrize(
