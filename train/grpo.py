@@ -1,6 +1,7 @@
 """Runs a GRPO recipe."""
 
 import json
+from dataclasses import replace
 from typing import Any
 
 import torch
@@ -15,7 +16,7 @@ from core.grpo.trainer import EpisodeTrainer
 from core.policies.local import LocalPolicy
 from core.policies.weights import load_card, load_unmerged
 from core.storage import write_whole
-from core.trace import ModelInfo
+from core.trace import Budget, ModelInfo
 from train.data.sources import load_examples
 from train.recipe import GrpoRecipe
 from train.training import claimed, lora_config, train_and_save, trainer_settings
@@ -39,7 +40,7 @@ def build_trainer(recipe: GrpoRecipe) -> tuple[EpisodeTrainer, LocalPolicy]:
     for example in examples:
         example.item()
     model, processor = trainable_model(recipe)
-    task = claim_task(efficiency=recipe.efficiency)
+    task = replace(claim_task(efficiency=recipe.efficiency), budget=Budget(turns=recipe.max_turns))
     card = load_card(recipe.model).model_copy(update={"task": task.name})
     policy = LocalPolicy(
         model.get_base_model() if isinstance(model, PeftModel) else model,

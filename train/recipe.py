@@ -19,6 +19,7 @@ from core.errors import InputError
 from core.policies.card import STARTER, Card
 from core.record import Record
 from core.storage import first_problem
+from core.trace import Budget
 from train.data.examples import Listed
 
 RECIPES = Path(__file__).parent / "recipes"
@@ -49,6 +50,7 @@ class GrpoRecipe(Recipe):
     """In one forward and backward pass on one device. Rollouts in the same pass compute what they share once."""
     kl_weight: NonNegativeFloat
     temperature: PositiveFloat = 1
+    max_turns: PositiveInt = Budget().turns
     lora_rank: NonNegativeInt = 8
     """0 trains the whole language model. An adapter keeps the rank that it has."""
     efficiency: bool = True
