@@ -32,7 +32,7 @@ CAPTIONS = {
     "loss": "Figure 3: Validation loss across epochs.",
     "trial": "Table 1: Outcomes of a made-up trial.",
     "yields": "Figure 1: Made-up yields of five catalysts.",
-    "cells": "Figure 4: Drawn micrographs of four cultures.",
+    "cells": "Figure 4: Drawn micrographs of two cultures.",
 }
 CLAIMS = [
     (
@@ -43,9 +43,9 @@ CLAIMS = [
         ["accuracy", "loss"],
     ),
     ("table row", "The high dose reaches a response rate of 44.6%.", SUPPORTED, ["trial"]),
-    ("table column", "The high dose has the longest survival.", REFUTED, ["trial"]),
+    ("table column", "The low dose has a higher response rate than the high dose.", REFUTED, ["trial"]),
     ("chart", "Palladium gives a higher yield than platinum.", SUPPORTED, ["yields"]),
-    ("zoom", "The scale bar in panel C is 20 µm.", SUPPORTED, ["cells"]),
+    ("zoom", "The scale bar in panel B is 20 µm.", SUPPORTED, ["cells"]),
 ]
 
 
@@ -55,7 +55,7 @@ def draw_examples(folder: Path) -> None:
         return Sheet(heading, tuple(names.split()), (measure,), (values,), quantity, over_time)
 
     yields = sheet("Catalyst", "Nickel Copper Palladium Platinum Iron", "Yield (%)", ("48", "35", "86", "72", "21"))
-    cultures = [("green", "50"), ("red", "50"), ("blue", "20"), ("yellow", "100")]
+    cultures = [("green", "50"), ("red", "20")]
     random = Random(1)
     images = {
         "accuracy": draw_table(Random(1), ACCURACY, "booktabs", 28),

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from core.claims.audit.comparisons import false_comparisons
 from core.claims.audit.conclusions import unsound_conclusions
+from core.claims.audit.panels import wrong_panels
 from core.claims.audit.quotes import misquotes
 from core.trace import Trace
 
@@ -18,3 +19,4 @@ def faults(trace: Trace) -> Iterator[str]:
             yield from misquotes(turn.reasoning, trace.item.text, seen)
     if trace.model.starter:
         yield from unsound_conclusions(trace)
+        yield from wrong_panels(trace)

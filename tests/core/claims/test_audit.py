@@ -65,11 +65,13 @@ def test_sound_reasoning_passes(reasoning):
     assert judge(trace_of(f"{reasoning} {HOLDS}"))[0] == "supported"
 
 
-@pytest.mark.parametrize(("read", "verdict"), [(20, "supported"), (50, "inconclusive")])
-def test_a_number_read_from_a_crop_is_checked_by_ocr(read, verdict):
-    claim = item(f"The scale bar in panel C is {read} µm.", pictures(CELLS))
+@pytest.mark.parametrize(
+    ("panel", "read", "verdict"), [("B", 20, "supported"), ("B", 50, "inconclusive"), ("A", 20, "inconclusive")]
+)
+def test_a_crops_number_and_its_panel_are_checked_by_ocr(panel, read, verdict):
+    claim = item(f"The scale bar in panel {panel} is {read} µm.", pictures(CELLS))
     reasoning = f"The scale bar reads {read} µm. The claim says {read}. {HOLDS}"
-    turns = call("image_zoom_in", box=[0, 500, 500, 1000]), write_turn(reasoning, "supported")
+    turns = call("image_zoom_in", box=[500, 0, 1000, 1000]), write_turn(reasoning, "supported")
     assert play(*turns, on=claim, info=ModelInfo(name="starter", starter=True)).verdict == verdict
 
 

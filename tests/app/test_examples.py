@@ -1,0 +1,10 @@
+from app.web.examples import examples
+from core.api import Verifier, claim_item
+from core.claims.task import TOOLS
+
+
+def test_the_starter_decides_each_example_rightly_and_uses_every_tool_between_them():
+    items = [claim_item(each.claim, each.files, captions=each.caption) for each in examples()]
+    traces = Verifier().verify_all(items)
+    assert [trace.verdict for trace in traces] == [each.label for each in examples()]
+    assert {turn.call.name for trace in traces for turn in trace.turns if turn.call} == {tool.name for tool in TOOLS}
