@@ -32,7 +32,7 @@ def build_page(verifiers: Sequence[Verifier]) -> gr.Blocks:
         with gr.Row():
             with gr.Column(scale=1, min_width=320):
                 files = gr.File(
-                    label="Evidence: drop or paste images, or a PDF", file_count="multiple", height=170, elem_id="files"
+                    label="Images (drop or paste) or a PDF", file_count="multiple", height=170, elem_id="files"
                 )
                 use = gr.Dropdown(
                     [],

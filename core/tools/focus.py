@@ -41,7 +41,8 @@ class FocusColumn(ImageTool):
 def headers(table: Table, axis: Axis) -> list[tuple[str, ...]]:
     """The names that lead to each row (its section, then its labels) or each column."""
     if axis == "column":
-        return [_texts(column[: table.header_rows]) for column in _lines(table, axis)]
+        rows = [row for row in range(table.header_rows) if row not in table.section_rows]
+        return [_texts([column[row] for row in rows]) for column in _lines(table, axis)]
     result = []
     section: tuple[str, ...] = ()
     for index, row in enumerate(table.slots):

@@ -7,9 +7,9 @@ from core.evidence.tables.page import Page
 from core.evidence.tables.types import Cell
 
 
-def cells_of(blocks: list[Block], header_rows: int, page: Page) -> tuple[Cell, ...]:
+def cells_of(blocks: list[Block], header_rows: int, sections: list[int], page: Page) -> tuple[Cell, ...]:
     blocks = sorted(blocks, key=lambda block: (block.rows.start, block.columns.start))
-    titles = [block for block in blocks if block.rows.start < header_rows]
+    titles = [block for block in blocks if block.rows.start < header_rows and block.rows.start not in sections]
     # A column of nothing but "1,234" follows the rest of the table.
     table_commas = uses_decimal_comma(block.text for block in blocks)
     commas = {

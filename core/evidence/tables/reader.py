@@ -55,8 +55,11 @@ def read_table(picture: Picture) -> Table:
         proofread(column)
     label_columns = count_label_columns(columns)
     spans.span_rows(rows, header_rows, label_columns, rules)
+    # Where sections follow, a title across the top names only the first of them.
+    if sections and header_rows > 1 and len(rows[0].cells) == 1 and len(rows[0].cells[0].columns) == width:
+        sections.insert(0, 0)
     return Table(
-        cells=cells_of(blocks_of(rows), header_rows, page),
+        cells=cells_of(blocks_of(rows), header_rows, sections, page),
         header_rows=header_rows,
         label_columns=label_columns,
         section_rows=tuple(sections),

@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.evidence import ocr
+from core.tools.focus import entries
 from tests.core.evidence.tables.drawing import RESULTS, Sheet, booktabs
 
 SCORES = [["Tree", "1.5", "2.5", "3.5", "4.5"], ["Forest", "5.5", "6.5", "7.5", "8.5"]]
@@ -129,3 +130,16 @@ def test_a_value_centred_between_two_columns_makes_no_third():
     sheet.write("Test", 2)
     sheet.write("0.078", 2, 1.5)
     assert sheet.read_layer().grid[:2] == [titles, ["Output", "0.284", "0.258"]]
+
+
+def test_the_first_sections_title_is_no_header_of_the_later_ones():
+    sheet = Sheet([110, 320, 530], 5).rule_above(0, 1, 2, 3, 4, 5)
+    sheet.fill([["Model", "Recall", "Time"], ["Alder", "44.2", "21"]], 1).fill([["Alder", "37.5", "19"]], 4)
+    sheet.write("Broadcast news data", 0, 1)
+    sheet.write("Short summary data", 3, 1)
+    table = sheet.read_layer()
+    assert (table.section_rows, table.slots[4][1].header) == ((0, 3), ("Recall",))
+    assert [name for name, _ in entries(table, "column", 1)] == [
+        "Broadcast news data / Alder",
+        "Short summary data / Alder",
+    ]
