@@ -17,7 +17,7 @@ def judge(trace: Trace) -> tuple[str, str]:
     if fault := next(faults(trace), None):
         return INCONCLUSIVE, f"The model leans to {trace.answer}, but {fault}."
     if trace.model.starter:
-        return trace.answer, "Its values and comparisons pass the audit. Check that it understood the claim."
+        return trace.answer, "Its numbers pass the audit, but this small model often misreads a claim: check its steps."
     if any(turn.observation and not turn.error for turn in trace.turns):
         return trace.answer, "This is the model's own conclusion from the evidence that it fetched; check its steps."
     return trace.answer, "This is the model's unchecked opinion: no tool gave it any evidence."

@@ -16,6 +16,7 @@ ABOUT = Decimal("0.05")
 _PART = re.compile(r"(?P<found>.+)\. The claim says (?P<claimed>.+?)\. That (?P<outcome>holds|fails)\.")
 _DIRECTION = re.compile(r"(higher|lower|above|below|equal|always rises|always falls|up and down)$")
 _SIGN = re.compile(rf"{NUMBER} ([<>=]) {NUMBER}, so ")
+_EXHIBIT = re.compile(r"\b(table|figure|fig\.?) ?[0-9]+", re.IGNORECASE)
 _SIGNS = {"higher": ">", "above": ">", "lower": "<", "below": "<", "equal": "="}
 _TRENDS = {"always rises": {"up"}, "always falls": {"down"}}
 
@@ -31,6 +32,13 @@ def unsound_conclusions(trace: Trace) -> Iterator[str]:
         yield "it gave no reasoning that can be checked against the evidence"
     elif all(outcomes) != (trace.answer == SUPPORTED):
         yield "its answer does not follow from its own findings"
+    elif trace.answer == SUPPORTED:
+        # One false part refutes a claim, but support needs them all.
+        met = [f"{turn.reasoning} {turn.observation.text if turn.observation else ''}" for turn in trace.turns]
+        checked = set(map(abs, numbers_in(" ".join(met))))
+        for number in numbers_in(_EXHIBIT.sub("", trace.item.text)):
+            if abs(number) not in checked:
+                yield f"it did not check the {number} in the claim"
 
 
 def _unsound_part(found: str, claimed: str, holds: bool, claim: str, observation: Observation) -> Iterator[str]:

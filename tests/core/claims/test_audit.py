@@ -9,17 +9,18 @@ from core.trace import Budget, Item, Message, ModelInfo, Observation, Trace, Tur
 from tests.drawn import CELLS, pictures
 from tests.scripted import call, item, play
 
+CLAIM = "ResNet-50 beats VGG-16 and reaches 80.5%."
 HOLDS = "That holds."
 RESULT = "Column 2, Accuracy: VGG-16 = 71.5 | ResNet-50 = 76.1 ± 0.3 | Ours = −0.40"
 
 
-def trace_of(reasoning, starter=True, result=RESULT):
+def trace_of(reasoning, starter=True, result=RESULT, claim=CLAIM):
     fetched = [Turn(output="", observation=Observation(text=result))] if result else []
     return Trace(
         task="claims",
         model=ModelInfo(name="model", starter=starter),
         budget=Budget(),
-        item=Item(text="ResNet-50 beats VGG-16 and reaches 80.5%.", evidence=()),
+        item=Item(text=claim, evidence=()),
         prompt=Message(role="user", parts=()),
         turns=(*fetched, Turn(output="", reasoning=reasoning, answer="supported")),
         answer="supported",
@@ -44,6 +45,7 @@ def trace_of(reasoning, starter=True, result=RESULT):
         (f"71.5, 76.1 up, so it always rises. The claim says it always rises. {HOLDS}", "does not show"),
         (f"ResNet-50 = 76.1, Ours = -0.4. 76.1 > -0.4, so it is higher. The claim says higher. {HOLDS}", "of Ours"),
         (f"The cells are red. The claim says red. {HOLDS}", "what it saw cannot be checked"),
+        (f"The highest is ResNet-50 = 76.1. The claim says ResNet-50 = 76.1. {HOLDS}", "did not check the 80.5"),
         ("It looks right.", "it gave no reasoning that can be checked"),
     ],
 )
@@ -62,7 +64,8 @@ def test_a_false_step_makes_the_verdict_inconclusive(reasoning, fault):
     ],
 )
 def test_sound_reasoning_passes(reasoning):
-    assert judge(trace_of(f"{reasoning} {HOLDS}"))[0] == "supported"
+    claim = CLAIM if "80.5" in reasoning else "In Table 2, ResNet-50 beats VGG-16."
+    assert judge(trace_of(f"{reasoning} {HOLDS}", claim=claim))[0] == "supported"
 
 
 @pytest.mark.parametrize(
