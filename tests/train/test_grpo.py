@@ -35,7 +35,7 @@ def recipe(tmp_path):
     (data := tmp_path / "claims.jsonl").write_text(json.dumps({"claim": "A.", "label": True, "images": [str(TRIAL)]}))
     (file := tmp_path / "recipe.yaml").write_text(
         f"{{extends: smoke, model: {base}, data: {data}, output_dir: {tmp_path / 'run'}, max_steps: 2, save_steps: 1,"
-        " group_size: 2, rollouts_per_pass: 2, learning_rate: 0.01}"
+        " group_size: 2, rollouts_per_pass: 2, max_turns: 8, learning_rate: 0.01}"
     )
     return str(file)
 
