@@ -27,8 +27,7 @@ def test_demonstrations_use_the_real_tools_and_pass_the_starters_audit():
     for each in worked:
         assert each.trace.answer == each.trace.item.label
         found = faults(each.trace.model_copy(update={"model": ModelInfo(name="", starter=True)}))
-        # The audit cannot follow a colour or a paraphrased name, but it must find nothing false.
-        assert [fault for fault in found if not fault.endswith(("against the evidence", "does not name"))] == []
+        assert set(found) <= {"what it saw cannot be checked against the evidence"}
 
 
 def test_only_the_turns_to_imitate_carry_a_loss():

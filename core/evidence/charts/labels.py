@@ -30,6 +30,7 @@ def with_labels(sheet: Sheet) -> Sheet:
         return sheet
     labels = read_boxes(sheet, [line for region in regions for line in lines_in(sheet.pixels, region)])
     labels = [_without_tick(sheet, _without_key(sheet, label)) for label in labels]
+    labels = [_under_tick(sheet, label) for label in labels]
     sure = [label for label in labels if _is_plainly_level(label)]
     sheet = replace(sheet, labels=tuple(sure or labels))
     glyphs = loose_glyphs(sheet, sure)
@@ -84,6 +85,18 @@ def _without_tick(sheet: Sheet, label: Label) -> Label:
     if not match or len(blobs) < 2:
         return label
     return replace(label, text=match[1], box=label.box._replace(right=label.box.left + blobs[-2][1]))
+
+
+def _under_tick(sheet: Sheet, label: Label) -> Label:
+    """Reads again a lone character that was boxed with the tick above it, and so taken for turned text."""
+    if not label.angle or len(label.text) != 2 or label.confidence >= SURE:
+        return label
+    inked = sheet.ink[window(label.box)] > 2 * VISIBLE
+    rows = runs(inked.any(axis=1))
+    if len(rows) != 2 or np.median(inked[slice(*rows[0])].sum(axis=1)) > 3:
+        return label
+    again = read_boxes(sheet, [label.box._replace(top=label.box.top + rows[1][0])])
+    return again[0] if again and again[0].confidence > label.confidence else label
 
 
 def _is_plainly_level(label: Label) -> bool:
