@@ -44,6 +44,13 @@ def write_whole(path: Path, content: str | bytes) -> None:
         partial.replace(path)
 
 
+def stamp_run(stamp: Path, settings: str, used: bool, refusal: str) -> None:
+    """Records a run's settings. A folder that is `used` already is refused unless it has the same."""
+    if used and not (stamp.is_file() and stamp.read_text(encoding="utf-8") == settings):
+        raise InputError(refusal)
+    write_whole(stamp, settings)
+
+
 def check_writable(path: Path) -> None:
     """Fails before the work is done, and not after it."""
     if path.is_dir():

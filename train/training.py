@@ -8,21 +8,18 @@ from typing import Any
 import torch
 from peft import LoraConfig, PeftModel
 
-from core.errors import InputError
 from core.policies.card import CARD_FILE, Card
 from core.policies.devices import best_device, fastest_dtype
-from core.storage import write_whole
+from core.storage import stamp_run, write_whole
 from train.recipe import Recipe
 
 
 def claimed(recipe: Recipe) -> Path:
     """The folder for saves. Resuming from another recipe's would give a model that neither describes."""
     checkpoints = recipe.output_dir / "checkpoints"
-    stamp, settings = checkpoints / "recipe.json", recipe.model_dump_json(exclude={"output_dir"})
     used = any(checkpoints.glob("checkpoint-*")) or any(recipe.output_dir.glob("*.safetensors"))
-    if used and not (stamp.exists() and stamp.read_text(encoding="utf-8") == settings):
-        raise InputError(f"{recipe.output_dir} holds a run with other settings; choose another output_dir.")
-    write_whole(stamp, settings)
+    refusal = f"{recipe.output_dir} holds a run with other settings; choose another output_dir."
+    stamp_run(checkpoints / "recipe.json", recipe.model_dump_json(exclude={"output_dir"}), used, refusal)
     return checkpoints
 
 

@@ -22,9 +22,9 @@ class Layout:
 
 
 def lay_out(encoder: Encoder, transcripts: Sequence[Transcript], config: Any, dtype: torch.dtype) -> Layout:
-    if _sees_by_mask_alone(config):
+    if len(transcripts) > 1 and _sees_by_mask_alone(config):
         tree, places = _merged(transcripts, config.image_token_id)
-        if len(transcripts) > 1 and len(tree.ids) <= LONGEST_TREE:
+        if len(tree.ids) <= LONGEST_TREE:
             return _as_tree(encoder, transcripts, tree, places, dtype)
     return _as_batch(encoder, transcripts)
 

@@ -19,7 +19,7 @@ from core.grpo.rollouts import Rollout, sample
 from core.grpo.scoring import score
 from core.policies.local import LocalPolicy
 from core.storage import to_json, write_whole
-from core.task import Task
+from core.task import Score, Task
 from core.trace import Item, Message, Trace
 
 warnings.filterwarnings("ignore", "You are using `rollout_func`")
@@ -53,8 +53,7 @@ class EpisodeTrainer(GRPOTrainer):
     def reward(self, log_metric: Callable[[str, float], None], **_: Any) -> list[float | None]:
         """A group may be spread over processes, and n* is the least over all of it."""
         own = [rollout.trace for rollout in self._rollouts]
-        traces, size = gather_object(list(map(_without_pictures, own))), self.num_generations
-        rewards = [each for start in range(0, len(traces), size) for each in self.task.reward(traces[start:][:size])]
+        rewards = rewards_in_groups(self.task, gather_object(list(map(_without_pictures, own))), self.num_generations)
         first = self.accelerator.process_index * len(own)
         for number, trace in enumerate(own, first):
             for name, value in asdict(rewards[number]).items():
@@ -111,6 +110,11 @@ class EpisodeTrainer(GRPOTrainer):
                 columns = [index - _prompt_length(rollout) for index in rollout.transcript.written]
                 logprobs[row, columns], entropies[row, columns] = own
         return logprobs, entropies, None
+
+
+def rewards_in_groups(task: Task, traces: Sequence[Trace], size: int) -> list[Score]:
+    """Each `size` traces in a row are one group."""
+    return [each for start in range(0, len(traces), size) for each in task.reward(traces[start : start + size])]
 
 
 def for_trl(rollouts: Sequence[Rollout]) -> dict[str, Any]:

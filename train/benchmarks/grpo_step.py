@@ -16,7 +16,7 @@ from trl import GRPOTrainer
 from core.conversation import as_shown, messages
 from core.evidence.pictures import Picture
 from core.grpo.rollouts import Rollout
-from core.grpo.trainer import for_trl
+from core.grpo.trainer import for_trl, rewards_in_groups
 from core.policies.card import Card
 from core.task import Task
 from core.trace import Message
@@ -50,9 +50,8 @@ class PlainTrainer(GRPOTrainer):
         return self._steps[self.state.global_step]
 
     def reward(self, **_: Any) -> list[float | None]:
-        traces, size = [rollout.trace for rollout in self._rollouts], self.num_generations
-        groups = (traces[start : start + size] for start in range(0, len(traces), size))
-        return [each.total for group in groups for each in self._task.reward(group)]
+        traces = [rollout.trace for rollout in self._rollouts]
+        return [each.total for each in rewards_in_groups(self._task, traces, self.num_generations)]
 
     def _roll_out(self) -> dict[str, Any]:
         for rollout in self._rollouts:

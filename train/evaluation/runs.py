@@ -12,7 +12,7 @@ from tqdm import tqdm
 from core import episode
 from core.errors import InputError
 from core.policies.base import Policy
-from core.storage import from_json, to_json, write_whole
+from core.storage import from_json, stamp_run, to_json, write_whole
 from core.task import Task
 from core.trace import Item, Trace
 from train.data.examples import Example
@@ -53,11 +53,9 @@ def read_outcomes(folder: Path) -> list[Outcome]:
 
 def _claim(folder: Path, settings: dict[str, Any]) -> None:
     """Going on from another model's traces would give a summary that describes neither."""
-    stamp, text = folder / SETTINGS_FILE, json.dumps(settings, indent=2) + "\n"
     used = any(folder.glob("traces/*.json")) or (folder / SUMMARY_FILE).exists()
-    if used and not (stamp.is_file() and stamp.read_text(encoding="utf-8") == text):
-        raise InputError(f"{folder} holds a run with another model or other tools; choose another --out.")
-    write_whole(stamp, text)
+    refusal = f"{folder} holds a run with another model or other tools; choose another --out."
+    stamp_run(folder / SETTINGS_FILE, json.dumps(settings, indent=2) + "\n", used, refusal)
 
 
 def _outcomes(

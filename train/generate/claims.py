@@ -7,11 +7,9 @@ from itertools import pairwise
 from random import Random
 from typing import NamedTuple
 
+from core.claims.audit.conclusions import ABOUT
 from core.tools.names import best_matches
 from train.generate.sheets import Measure, Sheet, word_list
-
-# "About 40" holds within this share of 40.
-ABOUT = 0.05
 
 
 class Reading(NamedTuple):
@@ -89,7 +87,7 @@ class _Draft:
         stated = true if self.random.random() < 0.5 else self._other_value(true)
 
         def decide(reading: Reading) -> Finding:
-            margin = 0 if self.is_table else ABOUT * abs(float(stated))
+            margin = 0 if self.is_table else float(ABOUT) * abs(float(stated))
             return Finding(f"{reading}. The claim says {stated}.", abs(reading.number - float(stated)) <= margin)
 
         about = "" if self.is_table else self.random.choice(["", "about ", "roughly ", "around "])

@@ -150,8 +150,11 @@ def _cut_apart(sheet: Sheet, row: Sequence[Label], centres: Sequence[float]) -> 
     """Cuts labels that were read as one because they nearly touch."""
     held = [[x for x in centres if label.box.left - 2 < x < label.box.right + 2] for label in row]
     # Where only some marks are labelled, a label is wider than the space between marks.
+    if sum(map(len, held)) < 0.9 * len(centres):
+        return list(row)
+    # Numbers that already form a scale are whole, however many minor ticks stand over them.
     scale = fit_scale(row, [label.x for label in row], sheet.unit)
-    if sum(map(len, held)) < 0.9 * len(centres) or (scale and len(scale.ticks) == len(row) > 2):
+    if scale and len(scale.ticks) == len(row) > 2:
         return list(row)
     return [
         piece

@@ -45,8 +45,8 @@ def read_boxes(sheet: Sheet, boxes: Sequence[Box]) -> list[Label]:
     best: dict[Box, tuple[float, Label]] = {}
     _read_trials(sheet, [(box, 90 if box.height > LONG * box.width else 0) for box in boxes], best)
     # A long line that reads upwards with no doubt is an axis title, and needs no other trial.
-    settled = {box for box, (_, label) in best.items() if label.confidence > 0.98 and len(label.text) > 3}
-    tall = [box for box in boxes if box.height > TALL * box.width and not (box in settled and best[box][1].angle)]
+    settled = {label.box for _, label in best.values() if label.angle and label.confidence > 0.98 and label.text[3:]}
+    tall = [box for box in boxes if box.height > TALL * box.width and box not in settled]
     _read_trials(
         sheet, [(box, angle) for box in tall for angle in (0 if box.height > LONG * box.width else 90, -90)], best
     )
