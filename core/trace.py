@@ -97,6 +97,8 @@ class Computation(Record):
     """Why a condition's value cannot be relied on, a clause each."""
     fit: float = 1
     """The share of its names' words that the evidence holds, for the lookup where that is least."""
+    added: tuple[str, ...] = ()
+    """Headers that the claim names and the expression left out."""
 
 
 class Observation(Record):

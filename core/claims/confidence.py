@@ -3,7 +3,6 @@
 import math
 
 from core.claims.audit.seen import Seen
-from core.claims.audit.translation import unexplained
 from core.claims.labels import SUPPORTED
 from core.trace import Calibration
 
@@ -24,7 +23,8 @@ def signs(seen: Seen) -> dict[str, float]:
         condition = seen.conditions[-1]
         found |= {
             "names not found": 1 - condition.computation.fit,
-            "words left over": math.log1p(len(unexplained(seen))),
+            "names added": bool(condition.computation.added),
+            "words left over": math.log1p(len(seen.unexplained)),
             "unsure cell": 1 - min((each.confidence for each in condition.computation.readings), default=1),
             "chart": any(each.chart for each in seen.observations),
             "unread marks": any(each.chart and each.chart.notes for each in seen.observations),

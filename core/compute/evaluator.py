@@ -61,6 +61,18 @@ class Expression:
     def numbers(self) -> list[Stated]:
         return [each for each in self._literals.values() if isinstance(each, Stated)]
 
+    @property
+    def has_inequality(self) -> bool:
+        return any(isinstance(node, ast.Lt | ast.LtE | ast.Gt | ast.GtE) for node in ast.walk(self._tree))
+
+    def names_given_to(self, function: str, count: int) -> list[list[str]]:
+        """The first `count` arguments of each call that opens with so many names."""
+        calls = (node for node in ast.walk(self._tree) if isinstance(node, ast.Call))
+        given = (call.args[:count] for call in calls if ast.unparse(call.func) == function)
+        literals = ([self._literals.get(ast.unparse(each)) for each in arguments] for arguments in given)
+        names = ([each for each in own if isinstance(each, str)] for own in literals)
+        return [own for own in names if len(own) == count]
+
     def value(self, functions: Functions) -> Any:
         try:
             return self._value(self._tree, functions)

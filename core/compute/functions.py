@@ -9,14 +9,15 @@ from itertools import pairwise
 from typing import Any
 
 from core.compute import values
-from core.compute.lines import in_order, in_series, is_summary, peers_of, rises_overall, step_up
-from core.compute.lookup import Found, find_all, find_one, main_values
+from core.compute.completion import named_levels, spare_words
+from core.compute.lines import in_order, in_series, is_block, is_summary, peers_of, rises_overall, step_up
+from core.compute.lookup import Found, find_all, find_meant, main_values, several
 from core.compute.operands import ascending, doubted, each_pair, flattened, number, truth
 from core.compute.polarity import lower_is_better
 from core.compute.sheets import Sheet
 from core.compute.values import Doubts, Quantity, Stated, Truth, combined, doubts_of, every, greater, scaled
 from core.errors import FailedCall
-from core.names.words import holds_all
+from core.names.words import Words, holds_all
 
 ORDERS = ("highest", "lowest", "best", "worst")
 # A series is flat if its values are within this share of the largest. Between the other two, people would differ.
@@ -31,16 +32,18 @@ class Span:
 
 
 class Functions:
-    def __init__(self, sheets: Callable[[], Sequence[Sheet]], texts: Sequence[str]) -> None:
-        """`texts` are the captions and the context."""
-        self._sheets, self._texts = sheets, texts
+    def __init__(self, sheets: Callable[[], Sequence[Sheet]], texts: Sequence[str], claim: Words = ()) -> None:
+        """`texts` are the captions and the context. The claim's words settle a lookup that leaves a name out."""
+        self._sheets, self._texts, self._claim = sheets, texts, claim
+        self.added: list[str] = []
+        """The names that were taken from the claim."""
         self.read: list[Found] = []
         self.named: list[Found] = []
         """The values that names picked, without those that stood in line with them."""
         self.notes: list[str] = []
 
     def cell(self, *names: str) -> Found:
-        found = find_one(self._sheets(), _names(names))
+        found = self._one(_names(names))
         self.named.append(found)
         self.read.append(found)
         return found
@@ -56,8 +59,12 @@ class Functions:
             for each in found
             if not any(is_summary(each, axis) and not search.is_named(axis, each.place[axis]) for axis in (0, 1))
         ]
+        kept = main_values(kept)
+        if is_block(kept) and any(sides := [self._named(kept, axis, plain) for axis in (0, 1)]) and not all(sides):
+            self.added += sides[0] + sides[1]
+            return self.cells(*plain, *sides[0], *sides[1])
         self.named += kept[:1]
-        return self._numbers(main_values(kept))
+        return self._numbers(kept)
 
     def span(self, first: str, last: str) -> Span:
         return Span(*_names([first, last]))
@@ -157,8 +164,23 @@ class Functions:
         self.notes.append(f'The evidence says "{source[:300]}".' if source else "No caption or title says that.")
         return Truth(bool(source), ("words that are missing from a caption prove nothing",) * (not source))
 
+    def _one(self, names: list[str]) -> Found:
+        meant = find_meant(self._sheets(), names)
+        if added := [level for axis in (0, 1) for level in self._named(meant, axis, names)]:
+            places = {each.place for each in meant if set(added) <= set(each.levels)}
+            narrowed = find_meant([meant[0].sheet], [*names, *added])
+            if {each.place for each in narrowed} <= places:
+                meant, self.added = narrowed, self.added + added
+        if meant[1:]:
+            raise several(meant, names)
+        return meant[0]
+
+    def _named(self, candidates: list[Found], axis: int, names: list[str]) -> list[str]:
+        levels = named_levels(candidates, axis, spare_words(self._claim, names))
+        return [level for level in levels if level not in names]
+
     def _between(self, names: list[str], span: Span) -> list[Found]:
-        ends = [find_one(self._sheets(), [end, *names]) if end else None for end in (span.first, span.last)]
+        ends = [self._one([end, *names]) if end else None for end in (span.first, span.last)]
         if not (given := [end for end in ends if end]):
             return self.cells(*names)
         self.named += given

@@ -44,11 +44,16 @@ def in_order(line: list[Found]) -> list[Found]:
     return line[::-1] if counts_down else line
 
 
+def is_block(found: list[Found]) -> bool:
+    """Whether they run both down and across."""
+    return all(len({each.place[axis] for each in found}) > 1 for axis in (0, 1))
+
+
 def in_series(given: Any) -> list[Quantity]:
     if not isinstance(given, list) or len(given) < 2:
         raise FailedCall("A trend needs a row, a column or a series: use cells().")
     if all(isinstance(each, Found) and each.search is given[0].search for each in given):
-        if all(len({each.place[axis] for each in given}) > 1 for axis in (0, 1)):
+        if is_block(given):
             raise several(given, given[0].search.names)
         given = given if given[0].named else in_order(given)
     return list(map(number, given))

@@ -13,7 +13,7 @@ from core.compute.values import Doubts
 from core.errors import FailedCall
 from core.evidence.tables.types import Table
 from core.names.headers import Header, closest, fit_header
-from core.names.words import Word, words_of
+from core.names.words import Word, matches, words_of
 
 AXES = ("row", "column")
 # A word that only the caption holds is accounted for, but picks no row or column.
@@ -157,15 +157,28 @@ def find_all(sheets: Sequence[Sheet], names: Sequence[str]) -> list[Found]:
     return [Found(leaders[0], place) for place in leaders[0].best[1]]
 
 
-def find_one(sheets: Sequence[Sheet], names: Sequence[str]) -> Found:
+def find_meant(sheets: Sequence[Sheet], names: Sequence[str]) -> list[Found]:
+    """One value, or all those that the names leave open."""
     candidates = find_all(sheets, names)
     filled = [each for each in candidates if each.entry]
     if not filled:
         raise FailedCall(f"{candidates[0].title} is empty.")
     meant = main_values([each for each in filled if each.entry and each.entry.quantity]) or filled
-    if len({each.entry.text for each in meant if each.entry}) > 1:
-        raise several(meant, names)
-    return meant[0]
+    meant = _fully_named(_fully_named(meant, 0), 1)
+    return meant if len({each.entry.text for each in meant if each.entry}) > 1 else meant[:1]
+
+
+def _fully_named(candidates: list[Found], axis: int) -> list[Found]:
+    """Under "Adjusted OR", the name means the column "OR" and not "Cases"."""
+
+    def is_said(found: Found) -> bool:
+        last = words_of(" ".join(found.sheet.headers(axis)[found.place[axis]][-1:]))
+        strengths = matches(last, words_of(" ".join(found.search.names)))[0]
+        telling = [strength for word, strength in zip(last, strengths, strict=True) if word.is_telling]
+        return bool(telling) and all(telling)
+
+    parents = {each.sheet.headers(axis)[each.place[axis]][:-1] for each in candidates}
+    return [each for each in candidates if len(parents) == 1 and () not in parents and is_said(each)] or candidates
 
 
 def main_values(candidates: list[Found]) -> list[Found]:

@@ -18,6 +18,7 @@ Place = tuple[int, int]
 MOST_SETTINGS = 2
 _SUFFIX = re.compile(r"[^a-zA-Z(±]*\d ?([kKMBT])\b")
 _BRACKETED = re.compile(r"[\d,./ ]+\(\s*([\d.]+)\s*(%?)\s*\)")
+_GROUP_SIZE = re.compile(r"\(?[nN] ?= ?[\d,]+\)?")
 _HEADED_MULTIPLES = {
     "K": r"(?i:thousand)|\(\$?[kK]\)|'000",
     "M": r"(?i:million)|\(\$?M\)",
@@ -62,27 +63,18 @@ class Sheet:
 
 
 def from_table(table: Table, evidence: int, caption: str) -> Sheet:
-    slots, grid = table.slots, table.grid
+    slots = table.slots
     headings = table.headers("column")
     columns = {index: headings[index] for index in range(table.label_columns, len(headings))}
     body = [index for index in range(table.header_rows, len(slots)) if index not in table.section_rows]
     # A column of words, such as a backbone, helps to name its row.
     worded = [column for column in columns if _is_worded([slots[row][column] for row in body])]
-    labels = table.headers("row")
+    rows = _row_headers(table, body, worded)
     # So does a setting, such as a learning rate, where the rows cannot be told apart without it.
     for column in list(columns)[:-1][:MOST_SETTINGS]:
-        keys = {(*labels[row], *(grid[row][each] for each in worded)) for row in body}
-        if column not in worded and 4 * len(keys) <= 3 * len(body):
+        if column not in worded and 4 * len(set(rows.values())) <= 3 * len(body):
             worded.append(column)
-    rows: dict[int, Header] = {}
-    lead: Header = ()
-    for row in body:
-        filled = [bool(slots[row][column]) for column in columns]
-        own = (*labels[row], *(cell.text for column in worded if (cell := slots[row][column])))
-        # A row with no value but a p-value at its end heads the rows below it.
-        heads = not any(filled[:-1] if len(filled) > 2 else filled)
-        lead = own if heads else () if row - 1 in table.section_rows else lead
-        rows[row] = own if heads else (*lead, *own)
+            rows = _row_headers(table, body, worded)
     entries = {
         (row, column): _cell_entry(cell, " ".join([*rows[row], *columns[column]]))
         for row in rows
@@ -100,6 +92,21 @@ def from_table(table: Table, evidence: int, caption: str) -> Sheet:
     subject = " ".join(filter(None, [caption, table.caption]))
     corner = tuple(text for column in [*range(table.label_columns), *worded] for text in headings[column])
     return Sheet(evidence, subject, corner, table.footnote, "", rows, columns, _with_fractions(entries), table)
+
+
+def _row_headers(table: Table, body: list[int], worded: list[int]) -> dict[int, Header]:
+    """A row with no value but group sizes, or a p-value at its end, heads the rows below it."""
+    labels = table.headers("row")
+    rows: dict[int, Header] = {}
+    lead: Header = ()
+    for row in body:
+        cells = table.slots[row]
+        filled = [bool(cell and not _GROUP_SIZE.fullmatch(cell.text)) for cell in cells[table.label_columns :]]
+        own = (*labels[row], *(cell.text for column in worded if (cell := cells[column])))
+        heads = not any(filled[:-1] if len(filled) > 2 else filled)
+        lead = own if heads else () if row - 1 in table.section_rows else lead
+        rows[row] = (*(level for level in lead if level not in own), *own)
+    return rows
 
 
 def is_share(header: Header, before: Header) -> bool:

@@ -38,6 +38,7 @@ _REWRITES = [
 _NUMERALS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
 _ORDINALS = {"first": "1", "third": "3", "fourth": "4", "fifth": "5"}
 _ENDING = re.compile(r"(?<=...)(?:ies|ied|ing|ers?|ed|es|ly|[esy])$")
+_EXHIBIT = re.compile(r"\b(?:table|tab\.|figure|fig\.?) ?[0-9]+", re.IGNORECASE)
 _LOOKALIKES = str.maketrans("oil", "011")
 GENERIC_WEIGHT = 0.2
 LONGEST_RUN = 6
@@ -84,9 +85,15 @@ def words_of(text: str) -> Words:
     return _cut.get(text[:MOST_CHARACTERS], lambda: _words(text[:MOST_CHARACTERS]))
 
 
+def claim_words(claim: str) -> Words:
+    """Without "Table 2", whose number names nothing in that table."""
+    return words_of(_EXHIBIT.sub("", claim))
+
+
 def _words(text: str) -> Words:
     text = "".join(letter for letter in unicodedata.normalize("NFKD", text) if not unicodedata.combining(letter))
-    text = text.casefold()
+    # In capitals it is no conjunction. A footnote's letter may follow.
+    text = re.sub(r"\bOR[a-fs]?\b", "odds ratio", text).casefold()
     for pattern, replacement in _REWRITES:
         text = re.sub(pattern, replacement, text)
     words, chunk, depth = [], 0, 0
@@ -188,10 +195,13 @@ def _is_clipped(pair: Words, text: str) -> bool:
 def _by_chunk(words: Words, others: Words, strengths: list[float]) -> list[float]:
     """The 1 of "top-1" says little where "top" is not there, and "B2B" is not quite in "B2C"."""
     broken = {word.chunk for word, strength in zip(words, strengths, strict=True) if not strength and word.weight}
-    spelled = " ".join(word.meaning for word in others)
+    meanings = [word.meaning for word in others]
+    spelled = " ".join(meanings)
     chunks = {chunk: [word.meaning for word in own] for chunk, own in groupby(words, lambda word: word.chunk)}
 
     def factor(word: Word) -> float:
+        if word.text[1:].isalpha() and chunks[word.chunk].count(word.meaning) > max(1, meanings.count(word.meaning)):
+            return 0  # "Ala/Ala" is not in "Val/Ala"
         if word.chunk in broken and (word.is_number or len(word.text) == 1):
             return 0.6
         return 0.97 if len(chunks[word.chunk]) > 1 and " ".join(chunks[word.chunk]) not in spelled else 1

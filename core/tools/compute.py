@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
+from core.compute.completion import spare_words
 from core.compute.evaluator import Expression
 from core.compute.functions import Functions
 from core.compute.lookup import Found
@@ -13,6 +14,7 @@ from core.compute.values import Truth
 from core.errors import FailedCall, PolicyError, Unreadable
 from core.evidence.charts.types import Chart
 from core.evidence.readers import Readers
+from core.names.words import claim_words
 from core.tools.base import Tool
 from core.trace import Computation, Evidence, Item, Observation, Reading
 
@@ -38,12 +40,14 @@ class Compute(Tool):
 
     def run(self, item: Item, readers: Readers) -> Observation:
         texts = [*(evidence.caption for evidence in item.evidence), item.context]
-        return computed(self.expression, cache(lambda: _sheets(item, readers)), texts)
+        return computed(self.expression, cache(lambda: _sheets(item, readers)), texts, item.text)
 
 
-def computed(expression: str, sheets: Callable[[], Sequence[Sheet]], texts: Sequence[str]) -> Observation:
-    functions = Functions(sheets, texts)
-    value = Expression(expression).value(functions)
+def computed(text: str, sheets: Callable[[], Sequence[Sheet]], texts: Sequence[str], claim: str = "") -> Observation:
+    expression = Expression(text)
+    # The 5 of "5 points higher" does not name a column.
+    functions = Functions(sheets, texts, spare_words(claim_words(claim), [each.digits for each in expression.numbers]))
+    value = expression.value(functions)
     read = list({(id(each.sheet), each.place): each for each in functions.read}.values())
     doubts = value.doubts if isinstance(value, Truth) else ()
     computation = Computation(
@@ -51,10 +55,12 @@ def computed(expression: str, sheets: Callable[[], Sequence[Sheet]], texts: Sequ
         readings=tuple(map(_reading, read)),
         doubts=doubts,
         fit=min((each.search.fit(each.place) for each in functions.named), default=1),
+        added=tuple(dict.fromkeys(functions.added)),
     )
     lines = [
         str(computation.value),
         _listed(read[:MOST_SHOWN]) + f" and {len(read) - MOST_SHOWN} more" * (len(read) > MOST_SHOWN),
+        *(f'The claim names "{name}".' for name in computation.added),
         *dict.fromkeys(functions.notes),
         *(f"Doubt: {doubt}." for doubt in doubts),
     ]

@@ -1,10 +1,12 @@
 """Checks a policy's reasoning against arithmetic and against what the tools returned. It uses no language model."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from core.claims.audit.comparisons import false_comparisons
 from core.claims.audit.computations import disagreements
 from core.claims.audit.crops import unsound_readings
+from core.claims.audit.directions import wrong_ways
 from core.claims.audit.quotes import misquotes
 from core.claims.audit.seen import Seen
 from core.claims.audit.translation import mistranslations
@@ -18,4 +20,4 @@ def faults(seen: Seen) -> Iterator[str]:
     yield from disagreements(seen)
     # Other models may judge a picture unaided, or know that "cooler" is about the column "T (K)". A starter may not.
     if seen.trace.model.starter:
-        yield from mistranslations(seen) if seen.conditions else unsound_readings(seen)
+        yield from chain(mistranslations(seen), wrong_ways(seen)) if seen.conditions else unsound_readings(seen)

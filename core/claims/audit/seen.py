@@ -5,6 +5,7 @@ from functools import cached_property
 
 from core.compute.evaluator import Expression
 from core.compute.sheets import Sheet, from_chart, from_table
+from core.names.words import Word, claim_words, matches, words_of
 from core.trace import Computation, Observation, Trace
 
 
@@ -48,6 +49,16 @@ class Seen:
         item = self.trace.item
         titles = (text for sheet in self.sheets for text in (sheet.subject, *sheet.corner, sheet.footnote))
         return " ".join([*titles, *(evidence.caption for evidence in item.evidence), item.context])
+
+    @cached_property
+    def unexplained(self) -> list[Word]:
+        """The claim's words that are in neither the last expression, nor what it read, nor a caption or title."""
+        expression, readings = self.conditions[-1].expression, self.conditions[-1].computation.readings
+        numbers = (sign + number.digits for number in expression.numbers for sign in ("", "-"))
+        known = [*expression.names, *numbers, *(reading.name for reading in readings), self.context]
+        claim = claim_words(self.trace.item.text)
+        found = matches(claim, words_of(" ".join(dict.fromkeys(known))))[0]
+        return [word for word, strength in zip(claim, found, strict=True) if word.weight == 1 and not strength]
 
     @cached_property
     def crop_texts(self) -> list[list[str]]:

@@ -5,18 +5,17 @@ from collections.abc import Iterator
 from itertools import chain
 
 from core.claims.audit.seen import Seen
-from core.names.words import Word, matches, words_of
+from core.names.words import claim_words, matches, words_of
 
 # What a claim may put in words: a place, a count, "twice", "a third", "the majority", "significant".
 UNWRITTEN = {*range(13), 20, 25, 33, 50, 66, 67, 75, 100, 0.05, 0.5}
 PLACES = {2: r"(?<!per )\bsecond\b|runner.up", 3: r"(?<!a )\bthird\b", 4: r"\bfourth\b"}
-_EXHIBIT = re.compile(r"\b(?:table|tab\.|figure|fig\.?) ?[0-9]+", re.IGNORECASE)
 _YEAR = re.compile(r"\b(?:1[6-9]|20)\d\d\b")
 
 
 def mistranslations(seen: Seen) -> Iterator[str]:
     expression, readings = seen.conditions[-1].expression, seen.conditions[-1].computation.readings
-    claim = words_of(_EXHIBIT.sub("", seen.trace.item.text))
+    claim = claim_words(seen.trace.item.text)
     stated = {abs(float(word.meaning)) for word in claim if word.meaning[-1].isdecimal()}
     for number in expression.numbers:
         if number.value not in stated | UNWRITTEN:
@@ -37,7 +36,7 @@ def mistranslations(seen: Seen) -> Iterator[str]:
     headers = [level for sheet in seen.sheets for axis in (0, 1) for level in chain(*sheet.headers(axis).values())]
     # A year only sets the scene where the evidence gives none.
     dated = _YEAR.search(" ".join([seen.context, *headers]))
-    for word in unexplained(seen):
+    for word in seen.unexplained:
         if word.is_number and (dated or not _YEAR.fullmatch(word.text)):
             yield f"it did not check the {word.text} in the claim"
     used = words_of(" ".join([*expression.names, *(reading.name for reading in readings), seen.context]))
@@ -46,13 +45,3 @@ def mistranslations(seen: Seen) -> Iterator[str]:
         is_named = words and min(matches(words, claim)[0]) == 1 and not all(word.is_number for word in words)
         if is_named and len(header) > 2 and not all(matches(words, used)[0]):
             yield f'it did not look at "{header}", which the claim names'
-
-
-def unexplained(seen: Seen) -> list[Word]:
-    """The claim's words that are in neither the expression, nor what it read, nor a caption or title."""
-    expression, readings = seen.conditions[-1].expression, seen.conditions[-1].computation.readings
-    numbers = (sign + number.digits for number in expression.numbers for sign in ("", "-"))
-    known = [*expression.names, *numbers, *(reading.name for reading in readings), seen.context]
-    claim = words_of(_EXHIBIT.sub("", seen.trace.item.text))
-    found = matches(claim, words_of(" ".join(dict.fromkeys(known))))[0]
-    return [word for word, strength in zip(claim, found, strict=True) if word.weight == 1 and not strength]

@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 from core.evidence.tables.layout import Block, Line, Rules, is_value, level, occupied
+from core.evidence.tables.rows import Row
 
 MOST_HEADER_LINES = 8
 
@@ -27,6 +28,12 @@ def count_header_lines(lines: list[Line], rules: Rules) -> int:
         if not without_rule and (_holds_data(below) or len(below) == 1):
             without_rule = count
     return without_rule or 1
+
+
+def first_section(header: list[Row]) -> int | None:
+    """Where later rows have section titles and the first have none, theirs was taken for a part of the header."""
+    lone = (index for index, row in enumerate(header) if [cell.columns for cell in row.cells] == [range(1)])
+    return next((index for index in lone if index), None)
 
 
 def _holds_data(line: Line) -> bool:

@@ -7,7 +7,7 @@ from core.evidence.pictures import Picture
 from core.evidence.tables import likeness, spans
 from core.evidence.tables.cells import cells_of
 from core.evidence.tables.columns import column_extents, find_dividers, into_columns, tight_cells
-from core.evidence.tables.header import count_header_lines, count_label_columns
+from core.evidence.tables.header import count_header_lines, count_label_columns, first_section
 from core.evidence.tables.layout import CAP, Block, Line, NoTable, Rules, level, lines_of
 from core.evidence.tables.notes import split_notes
 from core.evidence.tables.orientation import is_upside_down
@@ -46,6 +46,8 @@ def read_table(picture: Picture) -> Table:
     rows, header_rows = _rows([into_columns(line, dividers) for line in lines], dividers, rules)
     width = len(dividers) + 1
     sections = spans.span_sections(rows, header_rows, width)
+    if sections and header_rows not in sections and (first := first_section(rows[:header_rows])):
+        header_rows, sections = first, spans.span_sections(rows, first, width)
     body = [block for block in blocks_of(rows[header_rows:]) if block.rows.start not in sections]
     columns = [[block for block in body if block.columns.start == column] for column in range(width)]
     likeness.check_shape(rows, columns)

@@ -7,7 +7,7 @@ from core.claims.grammar import write_turn
 from core.claims.task import claim_task
 from core.policies.base import Completion
 from core.trace import Calibration, ModelInfo
-from tests.drawn import CELLS, TRIAL, YIELDS, pictures
+from tests.drawn import CELLS, LOSS, TRIAL, YIELDS, pictures
 from tests.scripted import answer, call, item, play
 
 TASK = claim_task()
@@ -55,6 +55,44 @@ def test_a_starters_expression_must_say_what_the_claim_says(claim, expression, f
     trace = computing(claim, expression)
     assert trace.verdict == "inconclusive"
     assert trace.verdict_reason.startswith(f"The model leans to supported, but {fault}")
+
+
+@pytest.mark.parametrize(
+    ("claim", "image", "wrong", "right", "fault"),
+    [
+        (
+            "Placebo has 3 fewer patients than the high dose.",
+            TRIAL,
+            "cell('placebo', 'patients') - cell('high dose', 'patients') == 3",
+            "cell('placebo', 'patients') - cell('high dose', 'patients') == -3",
+            "the other way round",
+        ),
+        (
+            "The high dose has more than twice the response rate of placebo.",
+            TRIAL,
+            "cell('high dose', 'response rate') / cell('placebo', 'response rate') == 3",
+            "cell('high dose', 'response rate') / cell('placebo', 'response rate') > 2",
+            'equality where the claim says "more than"',
+        ),
+        (
+            "The loss falls steadily before epoch 3.",
+            LOSS,
+            "always_falls(cells('loss', span('3', '')))",
+            "always_falls(cells('loss', span('', '3')))",
+            "the wrong side of 3",
+        ),
+        (
+            "Patients peaked on the high dose.",
+            TRIAL,
+            "rank('Patients', 'high dose', by='lowest') == 1",
+            "rank('high dose', 'Patients') == 1",
+            'it ranked "Patients"',
+        ),
+    ],
+)
+def test_a_starters_expression_must_point_the_claims_way(claim, image, wrong, right, fault):
+    assert fault in computing(claim, wrong, "refuted", image=image).verdict_reason
+    assert computing(claim, right, image=image).verdict == "supported"
 
 
 @pytest.mark.parametrize("info", [STARTER, LARGE])

@@ -95,6 +95,20 @@ def test_dashes_and_ticks_are_cells():
     assert booktabs(grid).read().grid == grid
 
 
+def test_the_first_section_is_not_taken_into_the_header():
+    grid = [
+        ["Trait", "Count"],
+        ["Sex", ""],
+        ["Men", "24"],
+        ["Women", "26"],
+        ["Age", ""],
+        ["Young", "20"],
+        ["Old", "30"],
+    ]
+    table = Sheet([110, 320], len(grid)).fill(grid).rule_above(0, 3, len(grid)).read()
+    assert (table.header_rows, table.section_rows) == (1, (1, 4))
+
+
 def test_shaded_rows_and_a_dark_header():
     sheet = Sheet([110, 320, 530, 740], 4)
     sheet.shade(0, "#1f3f7f")
