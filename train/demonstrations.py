@@ -30,6 +30,8 @@ PLANS = {
 MISTAKES = 0.03
 # Repeating what compute returned is soon learnt, so most episodes end with the call.
 FINISHED = 0.2
+# A plain claim is learnt first. The time goes to the claims that stay hard.
+PLAIN_KEPT = 0.3
 _NAME = re.compile(r"(?<=[( ])'([^']*)'(?=[,)])")
 
 
@@ -44,6 +46,8 @@ def demonstrations(task: Task, card: Card, problems: Iterable[Problem], seed: in
     """Where a reader erred, the answer would not follow from the observations, so only the first turn is kept."""
     random = Random(seed)
     for problem in problems:
+        if _is_plain(problem) and random.random() > PLAIN_KEPT:
+            continue
         teacher = _Teacher(problem, card, errs=random.random() < MISTAKES)
         (trace,) = episode.run(task, teacher, [problem.item])
         turns = [index for index in range(len(trace.turns)) if index != teacher.mistake]
@@ -51,6 +55,15 @@ def demonstrations(task: Task, card: Card, problems: Iterable[Problem], seed: in
         routine = bool(teacher.decided and problem.claim) and random.random() > FINISHED
         if imitated := turns[: len(turns) - routine] if sound else [0] * (teacher.mistake != 0):
             yield Demonstration(trace, tuple(imitated))
+
+
+def _is_plain(problem: Problem) -> bool:
+    """It has one part, no sign or range to get right, and no third name. What it ranks is named first."""
+    if not (claim := problem.claim) or problem.subset in ("two parts", "two images", "wrong image", "caption"):
+        return False
+    places = [claim.text.find(name) for name in _NAME.findall(claim.expression)[:2]]
+    reordered = claim.kind == "rank" and places != sorted(places)
+    return not (reordered or re.search(r"', '[^']*', '| -\d|span\(|/ cell.*[<>]|\) == [2-9]$", claim.expression))
 
 
 class _Teacher:

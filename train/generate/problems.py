@@ -1,5 +1,6 @@
 """Draws scenes, and puts them together with their claims as labelled items."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import count
@@ -21,8 +22,17 @@ HELD_OUT_EVERY = 8
 CLAIMS_PER_PICTURE = 4
 CAPTIONED = 0.6
 # For each claim about a scene alone, the chance of a further one of these kinds.
-TWO_IMAGES, WRONG_IMAGE, MICROGRAPH = 0.05, 0.012, 0.025
+TWO_IMAGES, WRONG_IMAGE, MICROGRAPH = 0.04, 0.012, 0.035
 JOINTS = (", and ", ", while ", "; ", "; also, ", " and ", ", whereas ")
+CITED = 0.12
+CITATIONS = (
+    "In {exhibit}, {lower}.",
+    "{exhibit} shows that {lower}.",
+    "As {exhibit} shows, {lower}.",
+    "{claim} in {exhibit}.",
+    "{claim} ({exhibit}).",
+    "{claim}, see {exhibit}",
+)
 
 
 @dataclass(frozen=True)
@@ -86,9 +96,24 @@ def _about_one_scene(random: Random, scene: Scene, claims: list[Claim]) -> list[
             claim,
             scene.headers,
         )
-        for claim in random.sample(claims, len(claims))
+        for claim in [_cited(random, scene, each) for each in random.sample(claims, len(claims))]
         if (true := holds(scene, claim)) is not None
     ]
+
+
+def _cited(random: Random, scene: Scene, claim: Claim) -> Claim:
+    """Some claims say where to look, with a number that belongs in no expression."""
+    exhibit = re.match(r"(Table|Figure) \d+", scene.caption)
+    if not exhibit or random.random() > CITED or re.search("table|fig", claim.text, re.IGNORECASE):
+        return claim
+    wording = random.choice(CITATIONS)
+    text = wording.format(exhibit=exhibit[0], claim=claim.text.rstrip("."), lower=_continuing(claim).rstrip("."))
+    return replace(claim, text=text)
+
+
+def _continuing(claim: Claim) -> str:
+    """Its text as it reads in the middle of a sentence. A name keeps its capital."""
+    return claim.text if claim.text.split()[0] in claim.expression else claim.text[0].lower() + claim.text[1:]
 
 
 def _about_two_images(random: Random, first: Problem, second: Problem) -> Problem:
@@ -98,11 +123,8 @@ def _about_two_images(random: Random, first: Problem, second: Problem) -> Proble
     shown = random.sample([first, second], 2)
     claim, label = first.claim, first.item.label
     if second.item.label == SUPPORTED and " or " not in claim.hinted + second.claim.hinted:
-        text, opening = second.claim.text, second.claim.text.split()[0]
-        text = text if opening in second.claim.expression else text[0].lower() + text[1:]
-        claim = Claim(
-            claim.text.rstrip(".") + random.choice(JOINTS) + text, f"{claim.hinted} and {second.claim.hinted}"
-        )
+        text = claim.text.rstrip(".") + random.choice(JOINTS) + _continuing(second.claim)
+        claim = Claim(text, f"{claim.hinted} and {second.claim.hinted}")
     return Problem(
         Item(text=claim.text, evidence=tuple(each.item.evidence[0] for each in shown), label=label),
         "two images",
