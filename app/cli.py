@@ -3,7 +3,7 @@
 import argparse
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
@@ -48,10 +48,11 @@ def _parser() -> Parser:
         return added
 
     serve = command("serve", "open the app")
+    serve.add_argument("run", metavar="RUN_DIR", nargs="?", type=Path, help="a run to browse and review")
     serve.add_argument("--host", default="127.0.0.1", help="default: %(default)s, this machine only")
     serve.add_argument("--port", type=int, help="default: the first free port from 7860")
     serve.add_argument("--open", action="store_true", help="open the page in a browser")
-    _add_model(serve, action="append", help="a model to offer; repeat it to offer several")
+    _add_model(serve, action="append", help="a model to offer; repeat it for several (default: TOOLSCIVER_MODEL)")
 
     verify = command("verify", "check one claim against images or a PDF", json="the trace")
     verify.add_argument("claim", metavar="CLAIM")
@@ -95,6 +96,7 @@ def _parser() -> Parser:
         "--threshold", type=float, default=0.75, help="the least confidence for a verdict: %(default)s"
     )
 
+    _add_sharing(command)
     _add_recipe(command("train", "train a policy by a recipe", json="the summary"))
 
     kinds = command("benchmark", "measure a part beside its best peer").add_subparsers(dest="kind", required=True)
@@ -107,6 +109,18 @@ def _parser() -> Parser:
     for benchmark in kinds.choices.values():
         benchmark.add_argument("--json", action="store_true", help="print the summary as JSON")
     return parser
+
+
+def _add_sharing(command: Callable[..., Parser]) -> None:
+    export = command("export", "write a run or a trace as a static site")
+    export.add_argument("source", metavar="RUN_DIR|TRACE", type=Path)
+    export.add_argument("--with-reviews", action="store_true", help="publish the reviewers' names and notes too")
+    reviews = command("reviews", "write reviewed traces as claims for eval and train", json="the counts")
+    reviews.add_argument("sources", metavar="RUN_DIR|TRACE", nargs="+", type=Path)
+    space = command("space", "stage a Hugging Face Space for upload")
+    space.add_argument("kind", choices=["zerogpu", "docker"])
+    for parser in (export, reviews, space):
+        parser.add_argument("--out", type=Path, metavar="DIR", required=True, help="a new or empty folder")
 
 
 def _add_recipe(parser: Parser) -> None:

@@ -1,12 +1,14 @@
 """The Python API, which the command line and the app use too."""
 
+import copy
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from core import episode
+from core.branches import branch, correction, new_call
 from core.claims.items import claim_item
 from core.claims.task import claim_task
 from core.errors import InputError, PolicyError
@@ -16,9 +18,20 @@ from core.evidence.readers import Readers
 from core.policies.base import Policy
 from core.policies.card import STARTER, display_name
 from core.storage import from_json, to_json
-from core.trace import Item, Message, Trace
+from core.trace import Change, Item, Message, Trace
 
-__all__ = ["InputError", "PolicyError", "Trace", "Verifier", "chart_fallback", "claim_item", "from_json", "to_json"]
+__all__ = [
+    "InputError",
+    "PolicyError",
+    "Trace",
+    "Verifier",
+    "chart_fallback",
+    "claim_item",
+    "correction",
+    "from_json",
+    "new_call",
+    "to_json",
+]
 
 CHART_KEY_VARIABLE = "TOOLSCIVER_CHART_API_KEY"
 CHART_TOKENS = 4096
@@ -30,8 +43,15 @@ class Verifier:
     A server is checked at once. A local model is loaded when first needed, so bad input never waits for it.
     """
 
-    def __init__(self, model: str | Path | None = None, base_url: str | None = None, readers: Readers | None = None):
-        self.task = claim_task(readers)
+    def __init__(
+        self,
+        model: str | Path | None = None,
+        base_url: str | None = None,
+        readers: Readers | None = None,
+        wrap: Callable[[Policy], Policy] = lambda policy: policy,
+    ):
+        """`wrap` is given a local model once it is loaded."""
+        self.task, self._wrap = claim_task(readers), wrap
         self.model = str(model or STARTER)
         self._policy: Policy | None = None
         self._loading = threading.Lock()
@@ -54,7 +74,7 @@ class Verifier:
             if self._policy is None:
                 from core.policies.weights import load_policy
 
-                self._policy = load_policy(self.model)
+                self._policy = self._wrap(load_policy(self.model))
             return self._policy
 
     def verify(self, claim: str, files: str | Path | Sequence[str | Path], **details: Any) -> Trace:
@@ -71,6 +91,16 @@ class Verifier:
     def stream(self, item: Item, stop: threading.Event | None = None) -> Iterator[Trace]:
         """The trace at the start and after each turn."""
         return (trace for _, trace in episode.stream(self.task, self.load(), [item], stop))
+
+    def branch(self, trace: Trace, change: Change, stop: threading.Event | None = None) -> Iterator[Trace]:
+        """Likewise, from the turn that `change` names. Make one with `correction` or `new_call`."""
+        return branch(self.task, self.load(), trace, change, stop)
+
+    def sample(self, item: Item, size: int, stop: threading.Event | None = None) -> list[Trace]:
+        """A group of rollouts at temperature 1, as GRPO would draw them."""
+        policy: Any = copy.copy(self.load())
+        policy.temperature = 1.0
+        return list(dict(episode.stream(self.task, policy, [item] * size, stop)).values())
 
 
 def chart_fallback(base_url: str, model: str | None = None) -> Readers:

@@ -23,16 +23,22 @@ def stream(
     task: Task, policy: Policy, items: Sequence[Item], stop: threading.Event | None = None
 ) -> Iterator[tuple[int, Trace]]:
     """Runs the items as one batch. Yields an item's index and its trace at the start, and whenever that grows."""
-    stop = stop or threading.Event()
+    return go_on(task, policy, [opened(task, policy, item) for item in items], stop)
+
+
+def opened(task: Task, policy: Policy, item: Item) -> Trace:
     # A checkpoint that has the tools by heart must still be told when there are none.
     instructions = task.instructions if policy.card.instructions or not task.tools else ""
     budget = task.budget.model_copy(update={"turns": min(task.budget.turns, policy.card.turns or task.budget.turns)})
-    running = {
-        index: Trace(
-            task=task.name, model=policy.info, budget=budget, item=item, prompt=task.present(item, instructions)
-        )
-        for index, item in enumerate(items)
-    }
+    return Trace(task=task.name, model=policy.info, budget=budget, item=item, prompt=task.present(item, instructions))
+
+
+def go_on(
+    task: Task, policy: Policy, traces: Sequence[Trace], stop: threading.Event | None = None
+) -> Iterator[tuple[int, Trace]]:
+    """The same for traces that have not ended, whether or not they have turns."""
+    stop = stop or threading.Event()
+    running = dict(enumerate(traces))
     yield from running.items()
     write = policy.writer(task.awaits_result, stop)
     while running:
@@ -59,7 +65,7 @@ def _advance(task: Task, trace: Trace, completion: Completion | PolicyError | No
     measures = {"tokens": completion.tokens, "logprob": logprob, "seconds": seconds}
     turn = task.read_turn(completion.text).model_copy(update=measures)
     if turn.call:
-        turn = turn.model_copy(update={"observation": _observe(task, trace, turn.call)})
+        turn = turn.model_copy(update={"observation": _observed(task, trace, turn.call)})
     trace = trace.model_copy(update={"turns": (*trace.turns, turn), "answer": turn.answer})
     if trace.answer is not None:
         return _ended(task, trace, "answered")
@@ -70,10 +76,14 @@ def _advance(task: Task, trace: Trace, completion: Completion | PolicyError | No
     return trace
 
 
-def _observe(task: Task, trace: Trace, call: Call) -> Observation:
-    tools = {tool.name: tool for tool in task.tools}
-    if trace.calls >= trace.budget.calls or not tools:
+def _observed(task: Task, trace: Trace, call: Call) -> Observation:
+    if trace.calls >= trace.budget.calls or not task.tools:
         return Observation(text=NO_CALLS_LEFT, error="malformed")
+    return observe(task, trace.item, call)
+
+
+def observe(task: Task, item: Item, call: Call) -> Observation:
+    tools = {tool.name: tool for tool in task.tools}
     if call.name not in tools:
         return Observation(text=f"There is no such tool. The tools are: {', '.join(tools)}.", error="malformed")
     tool = tools[call.name]
@@ -83,7 +93,7 @@ def _observe(task: Task, trace: Trace, call: Call) -> Observation:
     except ValidationError as error:
         return Observation(text=f"{first_problem(error)}. Use {tool.name}{tool.manual}", error="failed")
     try:
-        observation = request.run(trace.item, task.readers)
+        observation = request.run(item, task.readers)
     except FailedCall as error:
         observation = Observation(text=str(error), error="failed")
     return observation.model_copy(update={"seconds": time.perf_counter() - started})

@@ -15,8 +15,8 @@ Value = TypeVar("Value")
 class Memo(Generic[Value]):
     _all: ClassVar[weakref.WeakSet["Memo"]] = weakref.WeakSet()
 
-    def __init__(self, capacity: int, seconds: float = limits.UPLOAD_SECONDS) -> None:
-        self._values: TTLCache[Hashable, Value] = TTLCache(capacity, seconds)
+    def __init__(self, capacity: int, seconds: float | None = None, size: Callable[[Value], int] = lambda _: 1) -> None:
+        self._values: TTLCache[Hashable, Value] = TTLCache(capacity, seconds or limits.UPLOAD_SECONDS, getsizeof=size)
         self._condition = threading.Condition()
         # The condition makes a second caller wait for a value that is being computed.
         self._get = cached(self._values, key=lambda key, _: key, condition=self._condition)(lambda _, make: make())
@@ -27,6 +27,14 @@ class Memo(Generic[Value]):
 
     def get(self, key: Hashable, make: Callable[[], Value]) -> Value:
         return self._get(key, make)
+
+    def put(self, key: Hashable, value: Value) -> None:
+        with self._condition:
+            self._values[key] = value
+
+    def find(self, key: Hashable) -> Value | None:
+        with self._condition:
+            return self._values.get(key)
 
     def clear(self) -> None:
         with self._condition:

@@ -2,17 +2,23 @@
 
 import json
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
-from pydantic import JsonValue, TypeAdapter, ValidationError
+from PIL import Image
+from pydantic import TypeAdapter, ValidationError
 
+from core import limits
 from core.errors import InputError
 from core.evidence.pictures import Picture
-from core.trace import Trace
+from core.trace import Observation, Trace
 
 PICTURES = TypeAdapter(dict[str, Picture])
+DOCUMENT = TypeAdapter(dict[str, Any])
+BLANK = Picture(pixels=Image.new("RGB", (1, 1)))
+MOST_SLOTS = 250_000
 
 
 def to_json(trace: Trace) -> str:
@@ -21,15 +27,80 @@ def to_json(trace: Trace) -> str:
     return json.dumps(document | {"pictures": PICTURES.dump_python(pictures, mode="json")}, ensure_ascii=False)
 
 
-def from_json(text: str | bytes) -> Trace:
+def from_json(text: str | bytes, outline: bool = False) -> Trace:
+    """An `outline` is quick to open: its pictures are blank, and it has no parsed tables or charts."""
     try:
-        document = TypeAdapter(dict[str, JsonValue]).validate_json(text)
+        document = DOCUMENT.validate_json(text)
         version = document.get("version")
         if isinstance(version, int) and version > Trace.model_fields["version"].default:
             raise InputError(f"This trace has format version {version}; upgrade ToolSciVer to open it.")
-        return Trace.model_validate(document, context=PICTURES.validate_python(document.get("pictures", {})))
+        stored = DOCUMENT.validate_python(document.get("pictures", {}))
+        if outline:
+            return Trace.model_validate(_without_parses(document), context=dict.fromkeys(stored, BLANK))
+        return _sound(Trace.model_validate(document, context=dict(_pictures(stored))))
     except ValidationError as error:
         raise InputError(f"This is not a whole trace: {first_problem(error)}.") from None
+
+
+def open_trace(path: Path, outline: bool = False) -> Trace:
+    try:
+        return from_json(path.read_bytes(), outline)
+    except OSError as error:
+        raise InputError(f"Cannot read {path.name}: {error.strerror}.") from None
+    except InputError as error:
+        raise InputError(f"{path.name}: {error}") from None
+
+
+def _pictures(stored: dict[str, Any]) -> Iterator[tuple[str, Picture]]:
+    """A small file can hold many huge, flat pictures."""
+    room = (limits.IMAGES_PER_CLAIM + 1) * limits.IMAGE_PIXELS
+    for digest, fields in stored.items():
+        picture = Picture.model_validate(fields)
+        if (room := room - picture.pixels.width * picture.pixels.height) < 0:
+            raise InputError("This trace holds more pixels than a claim may have.")
+        yield digest, picture
+
+
+def _without_parses(document: dict[str, Any]) -> dict[str, Any]:
+    with suppress(KeyError, TypeError, AttributeError):  # validation names what is wrong
+        for turn in document["turns"]:
+            (turn["observation"] or {}).update(table=None, chart=None)
+    return document
+
+
+def _sound(trace: Trace) -> Trace:
+    """A file may have been edited, so what points into it is checked before anything follows the pointers."""
+    for each in trace.lineage:
+        observations = [turn.observation for turn in each.turns if turn.observation]
+        readings = [reading for seen in observations if seen.computation for reading in seen.computation.readings]
+        pointing: list[Any] = [*observations, *readings, *each.changes]
+        checks = {
+            "a turn names an image that is not there": all(
+                getattr(part, "evidence", None) in (None, *range(len(each.item.evidence))) for part in pointing
+            ),
+            "a change names a turn that is not there": all(0 <= own.turn < len(each.turns) for own in each.changes),
+            "a turn has neither an answer nor a result": all(turn.answer or turn.observation for turn in each.turns),
+            "a table or a chart in it is not sound": all(map(_is_sound_parse, observations)),
+            "it has too many turns": max(len(each.turns), each.budget.calls) <= limits.TRACE_TURNS,
+        }
+        if fault := next((fault for fault, holds in checks.items() if not holds), None):
+            raise InputError(f"This is not a whole trace: {fault}.")
+    return trace
+
+
+def _is_sound_parse(seen: Observation) -> bool:
+    if not (table := seen.table):
+        return not seen.chart or (bool(seen.chart.series) and seen.evidence is not None)
+    starts = (min(cell.row, cell.column, cell.row_span - 1, cell.column_span - 1) for cell in table.cells)
+    if min(starts, default=-1) < 0 or seen.evidence is None:
+        return False
+    height = max(cell.row + cell.row_span for cell in table.cells)
+    width = max(cell.column + cell.column_span for cell in table.cells)
+    lines = range(height if seen.focus and seen.focus.axis == "row" else width)
+    in_range = all(index in lines for index in seen.focus.indices) if seen.focus else True
+    return (
+        in_range and height * width <= MOST_SLOTS and max(table.header_rows - height, table.label_columns - width) <= 0
+    )
 
 
 def first_problem(error: ValidationError) -> str:
@@ -42,6 +113,17 @@ def write_whole(path: Path, content: str | bytes) -> None:
     with _beside(path) as partial:
         partial.write_bytes(content.encode() if isinstance(content, str) else content)
         partial.replace(path)
+
+
+@contextmanager
+def new_folder(path: Path) -> Iterator[Path]:
+    """Yields a folder to fill, which then takes the place of `path`. Nothing that is there already is touched."""
+    if path.exists() and (not path.is_dir() or any(path.iterdir())):
+        raise InputError(f"{path} is not an empty folder; remove it or choose another --out.")
+    with _beside(path.resolve()) as partial:
+        partial.mkdir()
+        yield partial
+        partial.replace(path.resolve())
 
 
 def stamp_run(stamp: Path, settings: str, used: bool, refusal: str, normalised: Callable[[str], str] = str) -> None:

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, NamedTuple, Protocol
 
 from core.evidence.readers import Readers
 from core.tools.base import Tool
-from core.trace import Budget, Item, Message, Trace, Turn
+from core.trace import Budget, Call, Item, Message, Trace, Turn
 
 
 class Score(Protocol):
@@ -35,6 +35,8 @@ class Task:
     present: Callable[[Item, str], Message]
     """The opening message, from an item and the instructions."""
     read_turn: Callable[[str], Turn]
+    write_turn: Callable[[str, Call], str]
+    """A turn from its reasoning and its call, for a call that a person makes."""
     awaits_result: Callable[[str], bool]
     judge: Callable[[Trace], Judgement]
     reward: Callable[[Sequence[Trace]], Sequence[Score]]

@@ -1,5 +1,6 @@
 """The record of one episode. Everything that is shown or scored is computed from it."""
 
+from datetime import datetime
 from typing import Annotated, Any, Literal
 
 from pydantic import JsonValue, PlainSerializer, PlainValidator, SerializationInfo, ValidationInfo
@@ -67,6 +68,8 @@ class ModelInfo(Record):
     """Whether it is a small model, whose answer counts only where the audit can check it."""
     server: str | None = None
     calibration: Calibration | None = None
+    person: bool = False
+    """Whether there was no model, and a person made every call."""
 
 
 class Call(Record):
@@ -145,6 +148,42 @@ class Budget(Record):
     tokens: int = 4096
 
 
+class Correction(Record):
+    """A value that a reader got wrong, as a person gave it."""
+
+    turn: int
+    """The first turn that saw it, counted from 0."""
+    evidence: int
+    chart: Box | None = None
+    """The part of the picture that holds the chart. None for a table."""
+    place: tuple[int, int]
+    """A row and a column, or a series and a point."""
+    name: str
+    before: str
+    after: str
+
+
+class NewCall(Record):
+    """A call that a person made in the model's place."""
+
+    turn: int
+    call: Call
+
+
+Change = Correction | NewCall
+
+
+class Review(Record):
+    reviewer: str
+    turn: int | None = None
+    """Counted from 0. None for the verdict."""
+    agreed: bool
+    label: str | None = None
+    """What the reviewer takes the claim to be."""
+    note: str = ""
+    time: datetime
+
+
 Ending = Literal["answered", "out_of_turns", "out_of_tokens", "stopped", "error"]
 
 
@@ -167,6 +206,19 @@ class Trace(Record):
     verdict_reason: str = ""
     confidence: float | None = None
     """That the answer is right, from a calibrated model whose answer passed the audit."""
+    parent: "Trace | None" = None
+    """The trace that this one branched from. The turns before the last change are its turns."""
+    changes: tuple[Change, ...] = ()
+    reviews: tuple[Review, ...] = ()
+
+    @property
+    def lineage(self) -> list["Trace"]:
+        """From the original to this one."""
+        return [*self.parent.lineage, self] if self.parent else [self]
+
+    @property
+    def persons_turns(self) -> set[int]:
+        return {change.turn for change in self.changes if isinstance(change, NewCall)}
 
     @property
     def calls(self) -> int:

@@ -10,22 +10,24 @@ from pathlib import Path
 os.environ.setdefault("GRADIO_ANALYTICS_ENABLED", "False")
 
 import gradio as gr
-from starlette.responses import FileResponse, Response
-from starlette.routing import Route
+from starlette.middleware import Middleware
 
+from app.runs.folder import Run
 from app.terminal import complain, show
-from app.viewer import page as viewer
-from app.web import examples
+from app.web import examples, routes
+from app.web.guard import NoFetching
+from app.web.jobs import Jobs
+from app.web.library import Library
 from app.web.page import SWEEP_SECONDS, build_page
 from core import limits
 from core.api import InputError, PolicyError, Verifier
 from core.memo import Memo
 
-SCRIPT = "text/javascript"
 
-
-def serve(verifiers: Sequence[Verifier], host: str, port: int | None, open_browser: bool) -> None:
-    page = launch(verifiers, host, port, open_browser)
+def serve(
+    verifiers: Sequence[Verifier], host: str, port: int | None, open_browser: bool = False, run: Run | None = None
+) -> None:
+    page = launch(verifiers, host, port, open_browser, run)
     show(f"ToolSciVer is at {page.local_url}")
     threading.Thread(target=_preload, args=[verifiers[0]], daemon=True).start()
     with contextlib.closing(page):
@@ -34,13 +36,11 @@ def serve(verifiers: Sequence[Verifier], host: str, port: int | None, open_brows
             Memo.forget_expired()
 
 
-def launch(verifiers: Sequence[Verifier], host: str, port: int | None, open_browser: bool = False) -> gr.Blocks:
-    page = build_page(verifiers)
-    routes = [
-        Route("/viewer/plotly.js", lambda _: FileResponse(viewer.PLOTLY, media_type=SCRIPT)),
-        Route("/viewer/viewer.js", lambda _: Response(viewer.script(), media_type=SCRIPT)),
-        Route("/viewer/viewer.css", lambda _: Response(viewer.style(), media_type="text/css")),
-    ]
+def launch(
+    verifiers: Sequence[Verifier], host: str, port: int | None, open_browser: bool = False, run: Run | None = None
+) -> gr.Blocks:
+    library = Library(run)
+    page = build_page(Jobs(verifiers, library))
     try:
         page.launch(
             server_name=host,
@@ -53,12 +53,16 @@ def launch(verifiers: Sequence[Verifier], host: str, port: int | None, open_brow
             # The default theme fetches its fonts from Google.
             theme=gr.themes.Base(font=["system-ui", "sans-serif"], font_mono=["ui-monospace", "monospace"]),
             css_paths=Path(__file__).parent / "app.css",
-            footer_links=[],
+            footer_links=["api"],
             run_history=False,
             enable_monitoring=False,
             max_file_size=limits.PDF_BYTES,
             allowed_paths=[str(examples.FOLDER)],
-            app_kwargs={"routes": routes},
+            app_kwargs={
+                "routes": routes.router(library).routes,
+                "exception_handlers": {InputError: routes.refusal},
+                "middleware": [Middleware(NoFetching)],
+            },
         )
     except OSError:
         raise InputError(f"Cannot listen on {host}, port {port or 7860}. Is it in use, or the host wrong?") from None

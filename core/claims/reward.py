@@ -39,14 +39,14 @@ def group_rewards(group: Sequence[Trace], efficiency: bool = True, audited: bool
     label = group[0].item.label
     if label is None:
         raise ValueError("A group needs its true label to be scored.")
-    sound = [trace for trace in group if not audited or trace.verdict == label]
-    optimal = optimal_calls(sound, label) if efficiency else None
+    optimal = optimal_calls(group, label, audited) if efficiency else None
     return [reward(trace, label, optimal) for trace in group]
 
 
-def optimal_calls(group: Sequence[Trace], label: str) -> int | None:
+def optimal_calls(group: Sequence[Trace], label: str, audited: bool = False) -> int | None:
     """n*: the fewest calls in a rollout that ends in the right answer."""
-    return min((charged_calls(trace) for trace in group if trace.answer == label), default=None)
+    right = (trace for trace in group if trace.answer == label and (not audited or trace.verdict == label))
+    return min(map(charged_calls, right), default=None)
 
 
 def charged_calls(trace: Trace) -> int:

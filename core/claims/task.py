@@ -34,6 +34,7 @@ def claim_task(
         instructions=_instructions(tools, budget),
         present=_present,
         read_turn=grammar.read_turn,
+        write_turn=grammar.write_turn,
         awaits_result=grammar.awaits_result,
         judge=judge,
         reward=partial(group_rewards, efficiency=efficiency, audited=audited),

@@ -20,7 +20,8 @@ def judge(trace: Trace) -> Judgement:
     seen, leaning = Seen(trace), f"The model leans to {trace.answer}, but"
     if fault := next(faults(seen), None):
         return Judgement(INCONCLUSIVE, f"{leaning} {fault}.")
-    if not (calibration := trace.model.calibration):
+    # A calibration describes the model's own calls.
+    if not (calibration := trace.model.calibration) or trace.persons_turns:
         return Judgement(trace.answer, _grounds(seen))
     sure = confidence(seen, calibration)
     if sure < calibration.threshold:
@@ -29,6 +30,8 @@ def judge(trace: Trace) -> Judgement:
 
 
 def _grounds(seen: Seen) -> str:
+    if seen.conditions and seen.conditions[-1].by_person:
+        return "The result was computed from the evidence, by an expression that a person wrote."
     if seen.conditions:
         return "The result was computed from the evidence. Check that the expression says what the claim says."
     if seen.trace.model.starter:

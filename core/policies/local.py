@@ -13,6 +13,7 @@ from core.policies import caches
 from core.policies.base import Completion, Writer, tokens_left
 from core.policies.card import Card
 from core.policies.tokens import Encoder, Segment
+from core.policies.transcripts import transcript_of
 from core.trace import ModelInfo, Trace
 
 
@@ -97,9 +98,13 @@ class LocalPolicy:
         self, episode: Episode, trace: Trace, already_read: dict[Hashable, tuple[Episode, torch.Tensor]]
     ) -> torch.Tensor:
         """Reads what is new since the episode's last turn, and returns the logits of the next token."""
-        if trace.turns:
+        if episode.written:
             news = self.encoder.continuation(episode.written, messages(trace)[-1])
             segment = Segment(episode.written[-1:]) + news
+        elif trace.turns:
+            # It takes over an episode that it has not read, as in a branch.
+            written = [self.encoder.written(turn.output) for turn in trace.turns]
+            segment = transcript_of(self.encoder, trace, [*written, []]).segment
         else:
             segment = self.encoder.prompt(trace.prompt)
         episode.length += len(segment.ids)

@@ -16,7 +16,7 @@ MOST_REQUESTS = 16
 
 class RemotePolicy:
     def __init__(self, server: Server, temperature: float = 0) -> None:
-        self._server, self._temperature = server, temperature
+        self._server, self.temperature = server, temperature
         self.card = read_card(server.model)
         self.info = ModelInfo(name=server.model, trained=True if self.card.task else None, server=server.host)
 
@@ -33,6 +33,6 @@ class RemotePolicy:
 
     def _reply(self, trace: Trace) -> Completion | PolicyError:
         try:
-            return self._server.complete(messages(trace), tokens_left(trace, self.card), self._temperature)
+            return self._server.complete(messages(trace), tokens_left(trace, self.card), self.temperature)
         except PolicyError as error:
             return error

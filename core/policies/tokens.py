@@ -76,7 +76,8 @@ class Encoder:
 
     def written(self, text: str) -> list[int]:
         """The ids of a whole turn, as the policy would have sampled them."""
-        return [*self._ids(self._lead + text.removeprefix(self._opening.strip())), self.end_of_turn]
+        ids = self._ids(self._lead + text.removeprefix(self._opening.strip()))
+        return [*(token for token in ids if token not in self.placeholder_ids), self.end_of_turn]
 
     def text(self, written: Sequence[int]) -> str:
         # Special tokens are kept: some families spell their calls with them.

@@ -45,7 +45,7 @@ def load_unmerged(name: str, trainable: bool = False) -> tuple[Any, Any]:
         if adapter:
             from peft import PeftModel
 
-            model = PeftModel.from_pretrained(model, name, is_trainable=trainable)
+            model = PeftModel.from_pretrained(model, name, is_trainable=trainable, torch_device="cpu")
     except (OSError, ValueError, KeyError, RuntimeError, SafetensorError) as error:
         raise PolicyError(f"Cannot load the model {name}: {str(error).strip().partition(chr(10))[0]}") from None
     return model.eval(), processor

@@ -1,7 +1,6 @@
 """Checks a policy's reasoning against arithmetic and against what the tools returned. It uses no language model."""
 
 from collections.abc import Iterator
-from itertools import chain
 
 from core.claims.audit.comparisons import false_comparisons
 from core.claims.audit.computations import disagreements
@@ -19,5 +18,8 @@ def faults(seen: Seen) -> Iterator[str]:
         yield from misquotes(turn.reasoning, seen)
     yield from disagreements(seen)
     # Other models may judge a picture unaided, or know that "cooler" is about the column "T (K)". A starter may not.
-    if seen.trace.model.starter:
-        yield from chain(mistranslations(seen), wrong_ways(seen)) if seen.conditions else unsound_readings(seen)
+    if seen.trace.model.starter and not seen.conditions:
+        yield from unsound_readings(seen)
+    elif seen.trace.model.starter and not seen.conditions[-1].by_person:
+        yield from mistranslations(seen)
+        yield from wrong_ways(seen)

@@ -25,6 +25,6 @@ def unsound_readings(seen: Seen) -> Iterator[str]:
     if (value_of(read[1]) == stated[0]) != (trace.answer == SUPPORTED):
         yield "its answer does not follow from what it read"
     named = {letter.upper() for letter in _PANEL.findall(trace.item.text)}
-    # A zoom that shows two panels could be read off either.
-    if named and named != {text.strip("().").upper() for text in texts} & PANEL_LETTERS:
+    # A zoom that shows two panels could be read off either. A person who draws the box knows which is meant.
+    if named and not trace.persons_turns and named != {text.strip("().").upper() for text in texts} & PANEL_LETTERS:
         yield f"the region that it looked at is not marked as panel {' or '.join(sorted(named))}"

@@ -13,6 +13,7 @@ from core.trace import Computation, Observation, Trace
 class Condition:
     expression: Expression
     computation: Computation
+    by_person: bool
 
 
 @dataclass(frozen=True)
@@ -27,8 +28,10 @@ class Seen:
     def conditions(self) -> list[Condition]:
         """The calls to compute that came out true or false."""
         return [
-            Condition(Expression(str(turn.call.arguments["expression"])), computation)
-            for turn in self.trace.turns
+            Condition(
+                Expression(str(turn.call.arguments["expression"])), computation, index in self.trace.persons_turns
+            )
+            for index, turn in enumerate(self.trace.turns)
             if turn.call and turn.observation and (computation := turn.observation.computation)
             if isinstance(computation.value, bool)
         ]

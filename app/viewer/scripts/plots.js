@@ -1,7 +1,26 @@
 // Plotly figures. Each is {data, layout}; `drawPlot` gives it the page's colours.
 
-const GAIN = "#2f9e6e";
-const LOSS = "#d9534f";
+const plotly = { address: "plotly.js", loading: null };
+const figures = new WeakMap();
+
+// Drawn once it is in the page, after the rest has been painted, so that a step never waits for Plotly.
+function plot(figure, label) {
+  const element = el("div.plot", { role: "img", "aria-label": label, style: `height: ${figure.layout.height}px` });
+  figures.set(element, figure);
+  return element;
+}
+
+function drawPlots(root) {
+  for (const element of root.querySelectorAll(".tsv-plot")) {
+    plotly.loading ??= window.Plotly ? Promise.resolve() : loadScript(plotly.address);
+    const draw = () => element.isConnected && drawPlot(element, figures.get(element));
+    plotly.loading.then(() => setTimeout(draw, 50));
+  }
+}
+
+function purgePlots(root) {
+  root.querySelectorAll(".tsv-plot").forEach((element) => window.Plotly?.purge(element));
+}
 
 // Plotly reads tags and links in any text that it is given.
 function literal(text) {
@@ -10,7 +29,7 @@ function literal(text) {
 
 function drawPlot(element, { data, layout }) {
   const grid = { gridcolor: "rgba(128,128,128,0.2)", zerolinecolor: "rgba(128,128,128,0.6)", automargin: true };
-  Plotly.newPlot(
+  Plotly.react(
     element,
     data,
     {
@@ -64,31 +83,11 @@ function chartPlot(chart) {
   const axis = ({ title, scale }) => ({ title: { text: literal(title) }, type: scale === "log" ? "log" : "linear" });
   const categories = numeric ? {} : { type: "category", autorange: chart.horizontal ? "reversed" : true };
   const layout = {
-    height: 320,
+    height: 260,
     barmode: chart.stacked ? "relative" : "group",
     showlegend: data.length > 1,
     [`${along}axis`]: { ...axis(chart.category_axis), ...categories },
     [`${across}axis`]: axis(chart.value_axis),
   };
   return { data, layout };
-}
-
-// One turn's share of each term. Every turn has the same axis, so that turns can be compared by eye.
-function sharePlot(outcome, turn) {
-  const { terms } = outcome.turns[turn];
-  const shares = Object.values(terms);
-  const all = outcome.turns.flatMap((share) => Object.values(share.terms));
-  const bars = {
-    type: "bar",
-    orientation: "h",
-    y: Object.keys(terms),
-    x: shares,
-    text: shares.map(signed),
-    textposition: "outside",
-    cliponaxis: false,
-    hoverinfo: "skip",
-    marker: { color: shares.map((share) => (share < 0 ? LOSS : GAIN)) },
-  };
-  const xaxis = { range: [Math.min(0, ...all) - 0.3, 1.25], fixedrange: true };
-  return { data: [bars], layout: { height: 150, xaxis, yaxis: { autorange: "reversed", fixedrange: true } } };
 }

@@ -1,0 +1,1 @@
+"""Running the app as a Hugging Face Space."""
