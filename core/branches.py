@@ -87,7 +87,7 @@ def opened_by_hand(task: Task, item: Item) -> Trace:
 def by_hand(task: Task, trace: Trace, change: Change) -> Trace:
     """Adds one call, or repeats one with a corrected value. No model runs."""
     if len(trace.turns) >= limits.TRACE_TURNS:
-        raise InputError(f"There are {limits.TRACE_TURNS} calls here already. Press Read to start afresh.")
+        raise InputError(f"There are {limits.TRACE_TURNS} calls here already. Press 'Tools only' to start afresh.")
     changes = (*trace.changes, change.model_copy(update={"turn": len(trace.turns)}))
     turn = _changed_turn(_corrected(task, trace.item, changes), trace, change)
     return trace.model_copy(update={"turns": (*trace.turns, turn), "changes": changes})

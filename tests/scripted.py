@@ -52,3 +52,19 @@ def item(text="A beats B.", pictures=None, **fields):
 
 def play(*turns, on=None, task=None, info=None):
     return episode.run(task or claim_task(), ScriptedPolicy(turns, info=info), [on or item(label="supported")])[0]
+
+
+class ComputingPolicy(ScriptedPolicy):
+    """Makes one call, and answers by the result of the latest, whoever made that."""
+
+    def __init__(self, expression, info=None):
+        super().__init__(info=info)
+        self.opening = call("compute", expression=expression)
+
+    def writer(self, awaits_result, stop):
+        def turn(trace):
+            if not trace.turns:
+                return self.opening
+            return answer("refuted" if trace.turns[-1].observation.text.startswith("False") else "supported")
+
+        return lambda traces: {key: Completion(turn(trace), 10) for key, trace in traces.items()}

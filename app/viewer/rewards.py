@@ -70,14 +70,14 @@ def _behind(trace: Trace, reward: paper.Reward, best: paper.Reward, optimal: int
     """The terms in which it is worse than the best of its group."""
     errors = sum(turn.error is not None for turn in trace.turns)
     reasons = {
-        "answer": "wrong answer" if trace.answer else "no answer",
+        "answer": "Wrong answer" if trace.answer else "No answer",
         "efficiency": f"m = {paper.charged_calls(trace)} against n* = {optimal}",
         "tool": f"{errors} failed or malformed turn{'s' * (errors != 1)}",
-        "format": "badly formed last turn",
+        "format": "a badly formed last turn",
         "length": "too long",
     }
     worse = ", ".join(reason for term, reason in reasons.items() if getattr(reward, term) < getattr(best, term))
-    return worse[0].upper() + worse[1:] if worse and reward.total < best.total else "Best"
+    return worse if worse and reward.total < best.total else "Best"
 
 
 def _labels(trace: Trace) -> Sequence[str]:

@@ -54,14 +54,9 @@ def add_api(jobs: Jobs) -> None:
         crop = seen.crop and seen.crop.model_dump(mode="json")["pixels"]
         return seen.model_dump(mode="json") | {"crop": crop, "grid": parse and parse.grid}
 
-    gr.on(given.select, verify, [text, given, captions, extra, label, use, model], result, concurrency_id="model")
-    gr.on(
-        given.select,
-        tool,
-        [text, given, captions, use],
-        result,
-        **TOOLS_QUEUE,
-    )
+    form = [text, given, captions, extra, label, use, model]
+    given.select(verify, form, result, api_name="verify", concurrency_id="model")
+    given.select(tool, [text, given, captions, use], result, api_name="tool", **TOOLS_QUEUE)
 
 
 @contextmanager

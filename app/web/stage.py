@@ -42,7 +42,7 @@ class Stage:
         )
         self._job = gr.State(None, time_to_live=limits.UPLOAD_SECONDS)
         # Changes only when a job is accepted, so that bad input never joins the queue.
-        self._ticket = gr.State("")
+        self._ticket = gr.Textbox(visible="hidden")
         self._starters: list[gr.Button] = []
 
     def wire(self, starters: Sequence[gr.Button] = ()) -> None:
@@ -55,12 +55,12 @@ class Stage:
         def group(event: gr.EventData, running: Job | None) -> Updates:
             return self.accepted(lambda: self._jobs.group(event.request), running)
 
-        def tool(event: gr.EventData) -> Updates:
+        def by_hand(event: gr.EventData) -> Updates:
             return self.shown(lambda: self._jobs.tool(event.request))
 
         self.with_model(self.viewer.branch, branch, [])
         self.with_model(self.viewer.group, group, [])
-        self.with_tools(self.viewer.tool, tool, [])
+        self.with_tools(self.viewer.tool, by_hand, [])
         # Gradio writes the visitor's place in the queue beside the notice.
         place = QUIET | {"show_progress": "minimal", "show_progress_on": self.message, "trigger_mode": "multiple"}
         run = self._ticket.change(self._run, self._job, [self.viewer, *self._controls], concurrency_id="model", **place)

@@ -76,7 +76,7 @@ class Encoder:
 
     def written(self, text: str) -> list[int]:
         """The ids of a whole turn, as the policy would have sampled them."""
-        ids = self._ids(self._lead + text.removeprefix(self._opening.strip()))
+        ids = self._ids(self._lead + text.removeprefix(self._opening).removeprefix(self._opening.strip()))
         return [*(token for token in ids if token not in self.placeholder_ids), self.end_of_turn]
 
     def text(self, written: Sequence[int]) -> str:

@@ -1,10 +1,12 @@
 import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 QUIET = ["--disable-gpu", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
 OWN = ("http://127.0.0.1:", "data:", "blob:", "file:")
+
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="module")
@@ -17,11 +19,22 @@ def browser():
 
 
 @pytest.fixture
-def page(browser):
-    """Fails the test if a script throws, or if the page asks any other machine for anything."""
-    page, faults = browser.new_page(viewport={"width": 1440, "height": 1100}), []
-    page.on("pageerror", faults.append)
-    page.route(lambda url: not url.startswith(OWN), lambda route: (faults.append(route.request.url), route.abort()))
-    yield page
-    page.close()
+def new_page(browser):
+    """Each is another visitor. The test fails if a script throws, or if a page asks another machine for anything."""
+    pages, faults = [], []
+
+    def new_page(**options):
+        pages.append(page := browser.new_page(**{"viewport": {"width": 1440, "height": 1100}} | options))
+        page.on("pageerror", faults.append)
+        page.route(lambda url: not url.startswith(OWN), lambda route: (faults.append(route.request.url), route.abort()))
+        return page
+
+    yield new_page
+    for page in pages:
+        page.close()
     assert faults == []
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()

@@ -1,45 +1,18 @@
 import base64
 import sys
-from contextlib import closing, contextmanager
 
 import pytest
 from playwright.sync_api import expect
 
 from app.web.examples import examples
-from app.web.server import launch
-from core.api import Verifier
-from core.policies.base import Completion
+from tests.app.driving import Waiting, app_with, press, step, upload, verify
 from tests.core.evidence.papers.typesetting import LEFT, Sheet, prose_sheet, save
 from tests.core.evidence.tables.drawing import booktabs
 from tests.drawn import CELLS, LOSS, TRIAL
 from tests.scripted import ZOOM, ScriptedPolicy, answer, call
 from tests.servers import free_port, process_listening
 
-expect.set_options(timeout=30_000)
 MODEL_MILLISECONDS = 400_000  # enough to download the base model
-
-
-@contextmanager
-def app_with(page, policy):
-    verifier = Verifier()
-    verifier._policy = policy
-    with closing(launch([verifier], "127.0.0.1", free_port())) as app:
-        page.goto(app.local_url)
-        yield
-
-
-def upload(page, *paths):
-    page.set_input_files("#files input[type=file]", paths)
-    expect(page.locator("#files")).to_contain_text("B ⇣")
-
-
-def verify(page, claim):
-    page.get_by_label("Claim").fill(claim)
-    page.get_by_role("button", name="Verify").click()
-
-
-def step(page, name):
-    page.get_by_role("navigation", name="Steps").get_by_role("button", name=name).click()
 
 
 def test_the_starter_verifies_a_typed_claim_on_a_drawn_table(page, tmp_path):
@@ -81,7 +54,7 @@ def test_each_kind_of_step_is_shown(page):
         assert (box["width"] / frame["width"], box["height"] / frame["height"]) == pytest.approx((0.5, 0.5), abs=0.01)
         expect(page.locator("[aria-current=step]")).not_to_have_css("background-color", "rgb(255, 255, 255)")
         page.locator(".tsv-optimal select").select_option("1")
-        expect(page.locator(".tsv-outcome").first).to_contain_text("s_eff 0.707")
+        expect(page.locator(".tsv-outcome").first).to_contain_text("s_eff to 0.707")
 
 
 def test_bad_input_gets_one_line_and_the_form_stays(page, tmp_path):
@@ -92,28 +65,24 @@ def test_bad_input_gets_one_line_and_the_form_stays(page, tmp_path):
         upload(page, broken)
         verify(page, "A <b>beats</b> B.")
         expect(page.get_by_role("alert")).to_contain_text("broken.png is cut short")
-        expect(page.get_by_label("Claim")).to_have_value("A <b>beats</b> B.")
+        expect(page.get_by_role("textbox", name="Claim")).to_have_value("A <b>beats</b> B.")
         expect(page.locator("#files")).to_contain_text("broken")
         page.locator("#files").get_by_label("Clear").click()
         expect(page.get_by_role("alert")).to_have_count(0)
 
 
-class Waiting(ScriptedPolicy):
-    """Zooms once, and then writes nothing until it is stopped."""
-
-    def writer(self, awaits_result, stop):
-        return lambda traces: {} if traces[0].turns and stop.wait(60) else {0: Completion(ZOOM, 10)}
-
-
 def test_turns_appear_as_they_are_made_and_a_run_can_be_stopped(page):
     with app_with(page, Waiting()):
-        page.get_by_role("button", name="Example: zoom").click()
-        expect(page.get_by_alt_text("The region, enlarged")).to_be_visible()
+        press(page, "Zoom")
+        expect(page.locator(".tsv-summary .tsv-badge")).to_have_text("Recorded")
+        press(page, "Verify")
         expect(page.locator(".tsv-verdict")).to_have_text("Working…")
+        expect(page.locator(".tsv-summary .tsv-badge")).to_have_count(0)
+        expect(page.get_by_alt_text("The region, enlarged")).to_be_visible()
         page.get_by_role("button", name="Stop").click()
         expect(page.locator(".tsv-summary")).to_contain_text("The run was stopped")
         expect(page.get_by_role("button", name="Verify")).to_be_enabled()
-        expect(page.get_by_label("Claim")).to_have_value(examples()[-1].claim)
+        expect(page.get_by_role("textbox", name="Claim")).to_have_value(examples()[-1].claim)
 
 
 def test_pasted_images_add_up(page):

@@ -100,9 +100,9 @@ class TraceView {
     return el(
       "div.body",
       {},
-      el("div.stack.story", {}, turn ? this.turn(index, observed) : this.opening(), this.calling(index)),
+      el("div.stack.story", {}, turn ? this.turn(index, observed) : this.opening(), this.calling(index), turn && !this.byHand && this.exactly(index)),
       el("div.stack.evidence", {}, pictures, crop && this.evidence.crop(crop), parsed !== undefined && this.parsed(parsed)),
-      !this.byHand && el("div.stack.scoring", {}, turn && this.exactly(index), turn && this.reward(index), this.reviews(index)),
+      !this.byHand && el("div.scoring", {}, turn && this.reward(index), this.reviews(index)),
     );
   }
 
@@ -120,7 +120,7 @@ class TraceView {
     const theirs = this.trace.changes.some((change) => change.turn === index && change.call);
     return [
       turn.reasoning && !theirs && section("Reasoning", el("p.prose.reasoning", {}, this.evidence.text(this.view.turns[index].reasoning))),
-      turn.call && section(theirs && !this.byHand ? "✎ Call, made by a person" : "Call", this.call(index)),
+      turn.call && section(theirs && !this.byHand ? `✎ A person's call to ${turn.call.name}` : `Call to ${turn.call.name}`, this.call(index)),
       turn.observation && section(ERROR_TITLES[turn.observation.error] ?? "Result", this.result(index)),
       turn.answer && section("Answer", el("p.answer", {}, turn.answer)),
       Number.isInteger(deciding) && section(`Computed at turn ${deciding + 1}`, this.call(deciding), this.result(deciding)),
@@ -128,13 +128,16 @@ class TraceView {
   }
 
   call(index) {
-    return el("pre.call", {}, this.view.turns[index].call);
+    const { name, arguments: given } = this.trace.turns[index].call ?? {};
+    return el("pre.call", {}, name === "compute" && typeof given.expression === "string" ? given.expression : this.view.turns[index].call);
   }
 
   result(index) {
     const { error, computation } = this.trace.turns[index].observation;
     const doubts = (computation?.doubts ?? []).map((doubt) => el("p.warning", {}, `⚠ ${capital(doubt)}.`));
-    return [el(error ? "pre.result.error" : "pre.result", {}, this.evidence.text(this.view.turns[index].result)), ...doubts];
+    // A value on each line. The exact prompt has the text as the model got it.
+    const pieces = this.view.turns[index].result.map(([text, spots]) => [error ? text : text.replaceAll(" | ", "\n"), spots]);
+    return [el(error ? "pre.result.error" : "pre.result", {}, this.evidence.text(pieces)), ...doubts];
   }
 
   calling(index) {
@@ -154,7 +157,7 @@ class TraceView {
   parsed(index) {
     const corrections = this.trace.changes.filter((change) => change.place && change.turn <= index);
     const choose = (place, text) => this.change({ correction: { place, text, before: text } }, "correction");
-    const figure = this.evidence.parsed(this.trace.turns[index].observation, this.view.turns[index].csv, corrections, this.canChange && choose || null);
+    const figure = this.evidence.parsed(this.trace.turns[index].observation, this.view.turns[index].csv, corrections, this.canChange ? choose : null);
     if (!this.correction) return figure;
     const { place } = this.correction;
     figure.querySelector(`[data-key="cell ${place}"]`)?.classList.add("tsv-chosen");

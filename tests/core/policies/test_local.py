@@ -46,7 +46,7 @@ def plain_logits(policy, processor, trace):
     encoder, (prompt, *rest) = policy.encoder, messages(trace)
     whole, picked = encoder.prompt(prompt), []
     for turn, reply in zip(trace.turns, [*rest[1::2], None], strict=True):
-        written = encoder.written(turn.output.replace("<think>\n", "<think>"))[: turn.tokens]
+        written = encoder.written(turn.output)[: turn.tokens]
         picked += range(len(whole.ids) - 1, len(whole.ids) + len(written) - 1)
         whole += Segment(written) + (encoder.continuation(written, reply) if reply else Segment([]))
     images = [as_shown(part) for message in (prompt, *rest) for part in message.parts if isinstance(part, Picture)]
@@ -146,3 +146,18 @@ def test_an_item_too_long_for_the_model_fails_alone():
     long, short = episode.run(claim_task(), policy, [item(context="word " * 4000), item()])
     assert (long.ending, short.ending) == ("error", "out_of_turns")
     assert "holds 16,384" in long.error
+
+
+@family
+def test_a_model_that_takes_an_episode_over_reads_what_it_would_have_read(family):
+    policy, _ = tiny_policy(family, BRIEF)
+    whole = steer(policy, [[ZOOM, MALFORMED, answer()]])
+    (trace,) = episode.run(claim_task(), policy, [item()])
+    policy, _ = tiny_policy(family, BRIEF)
+    rest = steer(policy, [[answer()]])
+
+    begun = trace.model_copy(update={"turns": trace.turns[:2], "ending": None, "answer": None})
+    *_, (_, finished) = episode.go_on(claim_task(), policy, [begun])
+
+    assert finished.answer == "supported"
+    torch.testing.assert_close(torch.stack(rest[0]), torch.stack(whole[0][-len(rest[0]) :]), atol=2e-3, rtol=1e-3)
