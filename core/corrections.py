@@ -66,7 +66,7 @@ def _with_cell(table: Table, correction: Correction) -> Table:
     new = old.model_copy(update={"text": correction.after, "number": parse_number(correction.after), "confidence": 1.0})
     cells = sorted([*(cell for cell in table.cells if cell is not old), new], key=lambda cell: (cell.row, cell.column))
     # A copy would carry the old table's cached layout along.
-    return Table(**{name: getattr(table, name) for name in Table.model_fields} | {"cells": tuple(cells)})
+    return Table.model_validate({name: getattr(table, name) for name in Table.model_fields} | {"cells": cells})
 
 
 def _gap(table: Table, row: int, column: int) -> Box:

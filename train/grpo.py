@@ -9,8 +9,7 @@ from typing import Any
 import torch
 from accelerate import PartialState
 from accelerate.utils import parse_flag_from_env
-from peft import PeftModel, get_peft_model
-from transformers import set_seed
+from peft import PeftModel
 from trl import GRPOConfig
 
 from core.claims.task import PAPER_TOOLS, TOOLS, claim_task
@@ -18,12 +17,12 @@ from core.errors import InputError
 from core.grpo.trainer import EpisodeTrainer
 from core.policies.cpu import tune_for_decoding
 from core.policies.local import LocalPolicy
-from core.policies.weights import load_card, load_unmerged
+from core.policies.weights import load_card
 from core.storage import write_whole
 from core.trace import Budget
 from train.data.sources import load_examples
 from train.recipe import GrpoRecipe
-from train.training import cached_readers, claimed, lora_config, train_and_save, trainer_settings
+from train.training import cached_readers, claimed, train_and_save, trainable_model, trainer_settings, without_adapter
 
 
 def grpo(recipe: GrpoRecipe) -> dict[str, Any]:
@@ -54,7 +53,7 @@ def build_trainer(recipe: GrpoRecipe) -> tuple[EpisodeTrainer, LocalPolicy]:
     task = replace(task, budget=Budget(turns=recipe.max_turns))
     # A calibration describes the weights that it was fitted to.
     card = load_card(recipe.model).model_copy(update={"task": task.name, "calibration": None})
-    bare = model.get_base_model() if isinstance(model, PeftModel) else model
+    bare = without_adapter(model)
     if config.use_cpu:
         tune_for_decoding(bare, frozen=isinstance(model, PeftModel))
     policy = LocalPolicy(
@@ -76,22 +75,6 @@ def _for_pictures(model: Any, device: torch.device) -> Any:
     """A copy of the frozen vision tower, since FSDP gathers weights only inside a pass that all processes make."""
     left_out = {id(model.get_decoder().layers): torch.nn.ModuleList()}
     return copy.deepcopy(model, left_out).requires_grad_(False).to(device)
-
-
-def trainable_model(recipe: GrpoRecipe) -> tuple[Any, Any]:
-    """An adapter goes on being trained as it is, so that the result is again one adapter on the same base."""
-    set_seed(recipe.seed)
-    model, processor = load_unmerged(recipe.model, trainable=True)
-    if isinstance(model, PeftModel):
-        if not recipe.lora_rank:
-            raise InputError(f"{recipe.model} is an adapter, and cannot be fine-tuned in full. Give a lora_rank.")
-        return model, processor
-    if recipe.lora_rank:
-        return get_peft_model(model, lora_config(model, recipe.lora_rank)), processor
-    model.to(torch.float32).requires_grad_(False)  # bfloat16 would round small updates away
-    for part in (model.get_decoder(), model.get_output_embeddings()):
-        part.requires_grad_(True)
-    return model, processor
 
 
 def grpo_config(recipe: GrpoRecipe) -> GRPOConfig:

@@ -31,6 +31,8 @@ class Recipe(Record, extra="forbid"):
     seed: int = 0
     max_steps: PositiveInt
     learning_rate: PositiveFloat
+    lora_rank: NonNegativeInt = 8
+    """0 trains the whole language model. An adapter keeps the rank that it has."""
     save_steps: PositiveInt = 25
     cache: Path | None = None
     """Keeps what the readers make of each picture. By default it is in `output_dir`."""
@@ -54,8 +56,6 @@ class GrpoRecipe(Recipe):
     kl_weight: NonNegativeFloat
     temperature: PositiveFloat = 1
     max_turns: PositiveInt = Budget().turns
-    lora_rank: NonNegativeInt = 8
-    """0 trains the whole language model. An adapter keeps the rank that it has."""
     efficiency: bool = True
     """Whether the reward has s_eff."""
     compute: bool = False

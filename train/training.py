@@ -7,11 +7,14 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from peft import LoraConfig, PeftModel
+from peft import LoraConfig, PeftModel, get_peft_model
+from transformers import set_seed
 
+from core.errors import InputError
 from core.evidence.readers import Readers
 from core.policies.card import CARD_FILE, Card
 from core.policies.devices import best_device, fastest_dtype
+from core.policies.weights import load_unmerged
 from core.storage import stamp_run, write_whole
 from train.recipe import Recipe
 
@@ -37,7 +40,28 @@ def cached_readers(recipe: Recipe) -> Readers:
     return Readers(folder=recipe.cache or recipe.output_dir / "checkpoints" / "parses")
 
 
-def lora_config(model: Any, rank: int) -> LoraConfig:
+def trainable_model(recipe: Recipe) -> tuple[Any, Any]:
+    """An adapter goes on being trained as it is, so that the result is again one adapter on the same base."""
+    set_seed(recipe.seed)
+    model, processor = load_unmerged(recipe.model, trainable=True)
+    if isinstance(model, PeftModel):
+        if not recipe.lora_rank:
+            raise InputError(f"{recipe.model} is an adapter, and cannot be fine-tuned in full. Give a lora_rank.")
+        return model, processor
+    if recipe.lora_rank:
+        return get_peft_model(model, _lora_config(model, recipe.lora_rank)), processor
+    model.to(torch.float32).requires_grad_(False)  # bfloat16 would round small updates away
+    for part in (model.get_decoder(), model.get_output_embeddings()):
+        part.requires_grad_(True)
+    return model, processor
+
+
+def without_adapter(model: Any) -> Any:
+    """The model inside PEFT's wrapper. Its layers still run the adapter."""
+    return model.get_base_model() if isinstance(model, PeftModel) else model
+
+
+def _lora_config(model: Any, rank: int) -> LoraConfig:
     """The vision tower stays frozen, which is what lets each picture be encoded once."""
     decoder = next(name for name, module in model.named_modules() if module is model.get_decoder())
     layers = rf"{decoder}\.layers\.\d+\.(self_attn|linear_attn|mlp)\.\w*proj\w*"

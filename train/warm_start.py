@@ -6,19 +6,17 @@ from itertools import islice
 from typing import Any
 
 import torch
-from peft import PeftModel, get_peft_model
 from tqdm import tqdm
-from transformers import Trainer, TrainingArguments, set_seed
+from transformers import Trainer, TrainingArguments
 
 from core.claims.task import claim_task
 from core.grpo.scoring import score
 from core.policies.tokens import Encoder
 from core.policies.transcripts import Transcript, transcript_of
-from core.policies.weights import load_unmerged
 from train.demonstrations import Demonstration, demonstrations
 from train.generate.problems import problems
 from train.recipe import WarmStartRecipe
-from train.training import cached_readers, claimed, lora_config, train_and_save, trainer_settings
+from train.training import cached_readers, claimed, train_and_save, trainable_model, trainer_settings, without_adapter
 
 # Episodes in one pass read their picture once. With more, attention costs what the sharing saves.
 EPISODES_PER_PASS = 4
@@ -36,17 +34,16 @@ class _Trainer(Trainer):
 
 def warm_start(recipe: WarmStartRecipe) -> dict[str, Any]:
     checkpoints = claimed(recipe)
-    model, processor = load_unmerged(recipe.model, trainable=True)
-    bare: Any = model.get_base_model() if isinstance(model, PeftModel) else model
+    model, processor = trainable_model(recipe)
+    bare = without_adapter(model)
     encoder = Encoder(bare, processor, recipe.card)
     transcripts = _transcripts(recipe, encoder)
     if model.device.type == "cpu":
         # On episodes this short, the fused attention kernel's backward pass is the slower one.
         bare.set_attn_implementation("eager")
-    set_seed(recipe.seed)
     size = math.gcd(recipe.episodes_per_step, EPISODES_PER_PASS)
     trainer = _Trainer(
-        model=get_peft_model(model, lora_config(model, recipe.lora_rank)) if model is bare else model,
+        model=model,
         train_dataset=[transcripts[start : start + size] for start in range(0, len(transcripts), size)],
         data_collator=lambda passes: {"transcripts": passes[0]},
         args=TrainingArguments(

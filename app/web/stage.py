@@ -18,7 +18,7 @@ from core.tools.base import ImageTool
 HEAD = '<link rel="stylesheet" href="viewer/viewer.css"><script src="viewer/viewer.js"></script>'
 QUIET: dict[str, Any] = {"show_progress": "hidden", "api_visibility": "private"}
 # Outside the queue, so that Stop and bad input are answered however full that is.
-AT_ONCE = QUIET | {"queue": False}
+AT_ONCE: dict[str, Any] = QUIET | {"queue": False}
 TOOLS_QUEUE: dict[str, Any] = {"concurrency_id": "tools", "concurrency_limit": 2}
 WITH_TOOLS = QUIET | TOOLS_QUEUE
 FULL = "The queue is full, or the server did not answer. Nothing was lost: try again in a minute."
@@ -62,7 +62,7 @@ class Stage:
         self.with_model(self.viewer.group, group, [])
         self.with_tools(self.viewer.tool, by_hand, [])
         # Gradio writes the visitor's place in the queue beside the notice.
-        place = QUIET | {"show_progress": "minimal", "show_progress_on": self.message, "trigger_mode": "multiple"}
+        place: Any = QUIET | {"show_progress": "minimal", "show_progress_on": self.message, "trigger_mode": "multiple"}
         run = self._ticket.change(self._run, self._job, [self.viewer, *self._controls], concurrency_id="model", **place)
         run.failure(lambda: self._running(None, alert(FULL)), None, self._controls, **AT_ONCE)
         self._stop.click(self._stopped, self._job, self._controls, **AT_ONCE)

@@ -120,7 +120,7 @@ def test_tools_run_by_hand_with_no_model(page, tmp_path):
         press(page, "Correct")
         expect(page.locator(".tsv-error")).to_contain_text("is =A(), not a number")
         page.get_by_role("combobox", name="Tool").select_option("focus_row")
-        page.get_by_label("Row").fill("placebo")
+        page.get_by_role("textbox", name="Row").fill("placebo")
         press(page, "Run")
         expect(page.locator(".tsv-result")).to_contain_text("Row 2, Placebo")
         saved = download(page, page.get_by_role("button", name="Download CSV"), tmp_path)

@@ -20,8 +20,9 @@ from core.grpo.trainer import for_trl, rewards_in_groups
 from core.policies.card import Card
 from core.task import Task
 from core.trace import Message
-from train.grpo import build_trainer, grpo_config, trainable_model
+from train.grpo import build_trainer, grpo_config
 from train.recipe import GrpoRecipe
+from train.training import trainable_model
 
 
 class PlainTrainer(GRPOTrainer):

@@ -32,14 +32,14 @@ def falsified(random: Random, scene: Scene, claim: Claim) -> Scene:
         if scene.kind == "pie" or random.random() < 0.5:
             grid[row][column], grid[other][column] = grid[other][column], grid[row][column]
         else:
-            grid[row][column] = _scaled(grid[row][column], random.uniform(1.08, 1.5) ** random.choice([-1, 1]))
+            grid[row][column] = scaled(grid[row][column], random.uniform(1.08, 1.5) ** random.choice([-1, 1]))
         edited = replace(scene, grid=tuple(map(tuple, grid)))
         if holds(edited, claim) is False:
             return edited
     return scene
 
 
-def _scaled(text: str, factor: float) -> str:
+def scaled(text: str, factor: float) -> str:
     def rewritten(digits: re.Match[str]) -> str:
         grouping = "," * ("," in digits[0])
         return f"{(parse_number(digits[0]) or 0) * factor:{grouping}.{len(digits[1] or digits[2] or '')}f}"
