@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
-from pydantic import JsonValue, PlainSerializer, PlainValidator, SerializationInfo, ValidationInfo
+from pydantic import BeforeValidator, JsonValue, PlainSerializer, PlainValidator, SerializationInfo, ValidationInfo
 
 from core.evidence.charts.types import Chart
 from core.evidence.geometry import Box
@@ -48,9 +48,14 @@ class Item(Record):
     """Why this evidence was picked, where it was picked from a paper."""
 
 
+def _picture_if_stored(part: Any, info: ValidationInfo) -> Any:
+    """A digest is a string too, and would otherwise come back as text."""
+    return (info.context or {}).get(part, part) if isinstance(part, str) else part
+
+
 class Message(Record):
     role: Literal["user", "assistant"]
-    parts: tuple[str | StoredPicture, ...]
+    parts: tuple[Annotated[str | StoredPicture, BeforeValidator(_picture_if_stored)], ...]
 
 
 class Calibration(Record):

@@ -114,7 +114,7 @@ def test_tools_run_by_hand_with_no_model(page, tmp_path):
         page.get_by_role("combobox", name="Tool").select_option("compute")
         page.get_by_label("Expression").fill("cell('high dose', 'patients') - cell('placebo', 'patients')")
         press(page, "Run")
-        expect(page.locator(".tsv-result")).to_contain_text("3\nPatients: High dose = 215")
+        expect(page.locator(".tsv-result")).to_contain_text("3 Patients: High dose = 215")
         cell(page, "215").click()
         page.get_by_label("It should be").fill("=A()")
         press(page, "Correct")

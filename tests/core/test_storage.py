@@ -17,6 +17,7 @@ def trace():
 def test_a_trace_opens_whole(trace):
     opened = from_json(to_json(trace))
     assert to_json(opened) == to_json(trace)
+    assert list(map(type, opened.prompt.parts)) == list(map(type, trace.prompt.parts))
     assert opened.turns[0].observation.table.grid == trace.turns[0].observation.table.grid
     assert opened.turns[1].observation.chart == trace.turns[1].observation.chart
     assert opened.turns[3].observation.crop.pixels.tobytes() == trace.turns[3].observation.crop.pixels.tobytes()

@@ -44,7 +44,11 @@ function field(label, control) {
 // `choices` are [value, text] pairs.
 function picker(key, choices, chosen, choose) {
   const options = choices.map(([value, text]) => el("option", { selected: value === chosen && "" }, text));
-  return el("select", { "data-key": key, onchange: (event) => choose(choices[event.target.selectedIndex][0]) }, options);
+  return el(
+    "select",
+    { "data-key": key, onchange: (event) => choose(choices[event.target.selectedIndex][0]) },
+    options,
+  );
 }
 
 function scrolling(label, ...children) {

@@ -4,7 +4,8 @@ class EvidenceView {
   constructor(view, pictures) {
     this.pictures = pictures;
     this.sources = view.trace.item.evidence.map(
-      ({ picture, source }, index) => new PictureView(pictures[picture], [view.imageNames[index], source].filter(Boolean).join(": ")),
+      ({ picture, source }, index) =>
+        new PictureView(pictures[picture], [view.imageNames[index], source].filter(Boolean).join(": ")),
     );
     this.linked = [];
   }
@@ -19,30 +20,43 @@ class EvidenceView {
 
   light(spots) {
     const lit = new Set(spots.map(String));
-    this.sources.forEach((source, index) => source.light(spots.filter(([evidence]) => evidence === index).map(([, box]) => box)));
-    for (const [element, own] of this.linked) element.classList.toggle("tsv-lit", own.some((spot) => lit.has(spot)));
+    this.sources.forEach((source, index) =>
+      source.light(spots.filter(([evidence]) => evidence === index).map(([, box]) => box)),
+    );
+    for (const [element, own] of this.linked)
+      element.classList.toggle(
+        "tsv-lit",
+        own.some((spot) => lit.has(spot)),
+      );
   }
 
   text(pieces) {
-    return pieces.map(([text, spots]) => (spots.length ? this.link(el("span.mention", { tabindex: 0 }, text), spots) : text));
+    return pieces.map(([text, spots]) =>
+      spots.length ? this.link(el("span.mention", { tabindex: 0 }, text), spots) : text,
+    );
   }
 
   // Starts a step afresh. Returns the pictures that these observations read; with `all`, or if they read none, every one.
   marked(observations, trace, all) {
     this.linked = [];
     const shown = this.sources.map((source, index) => {
-      const found = new Map(observations.flatMap((each) => boxesOf(each, index)).map((each) => [String(each.box), each]));
+      const found = new Map(
+        observations.flatMap((each) => boxesOf(each, index)).map((each) => [String(each.box), each]),
+      );
       source.mark(
         [...found.values()].map(({ box, kind }) => {
           const mark = source.boxAt(kind ? `span.box.${kind}` : "span.box", box);
-          return kind === "region" ? mark : this.link(mark, [[index, box]]);
+          return ["region", "panel"].includes(kind) ? mark : this.link(mark, [[index, box]]);
         }),
       );
       return found.size > 0 || observations.some(({ evidence }) => evidence === index);
     });
     const figures = this.sources.map((source, index) => {
       const { caption } = trace.item.evidence[index];
-      return (all || shown[index] || !shown.includes(true)) && el("div", {}, source.root, caption && el("p.note.caption", {}, caption));
+      return (
+        (all || shown[index] || !shown.includes(true)) &&
+        el("div", {}, source.root, caption && el("p.note.caption", {}, caption))
+      );
     });
     return el("div.pictures", {}, figures);
   }
@@ -61,7 +75,9 @@ class EvidenceView {
       isCorrected: (place) => own.some((each) => String(each.place) === String(place)),
     };
     const { title, body } = table ? tableView(observation, values) : chartView(observation, values);
-    const download = button(".small", "csv", "Download CSV", () => saveText(`${table ? "table" : "chart"}.csv`, csv, "text/csv"));
+    const download = button(".small", "csv", "Download CSV", () =>
+      saveText(`${table ? "table" : "chart"}.csv`, csv, "text/csv"),
+    );
     const caption = el("span.grow", {}, title, choose && ". Choose a value to correct it.");
     return el("figure.parsed", {}, el("figcaption.bar", {}, caption, download), body);
   }
@@ -76,5 +92,8 @@ function boxesOf({ evidence, boxes, computation, table, chart, crop }, index) {
   }
   if (evidence !== index) return [];
   const confidences = new Map(table?.cells.map(({ box, confidence }) => [String(box), confidence]));
-  return boxes.map((box, place) => ({ box, kind: crop || (chart && !place) ? "region" : doubt(confidences.get(String(box))) }));
+  return boxes.map((box, place) => ({
+    box,
+    kind: crop ? "region" : chart && !place ? "panel" : doubt(confidences.get(String(box))),
+  }));
 }

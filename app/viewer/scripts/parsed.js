@@ -43,7 +43,10 @@ function gridView(label, rows, values) {
   const table = el(tag, { role: "grid", "aria-label": label, onkeydown }, el("tbody", {}, rows));
   (table.querySelector(".tsv-marked") ?? table.querySelector(".tsv-value"))?.setAttribute("tabindex", 0);
   const flags = Object.keys(FLAGS).filter((flag) => table.querySelector(`.tsv-${flag}`));
-  return [el("div.scroll", {}, table), flags.length > 0 && el("p.note", {}, flags.map((flag) => FLAGS[flag].join(" ")).join(" · "))];
+  return [
+    el("div.scroll", {}, table),
+    flags.length > 0 && el("p.note", {}, flags.map((flag) => FLAGS[flag].join(" ")).join(" · ")),
+  ];
 }
 
 // Marks the row or column in focus, or else the cells that have one of the observation's boxes.
@@ -60,7 +63,9 @@ function tableView({ table, focus, boxes }, values) {
   const read = new Set(boxes.map(String));
   const isMarked = (cell) =>
     focus
-      ? focus.indices.some((index) => cell[focus.axis] <= index && index < cell[focus.axis] + cell[`${focus.axis}_span`])
+      ? focus.indices.some(
+          (index) => cell[focus.axis] <= index && index < cell[focus.axis] + cell[`${focus.axis}_span`],
+        )
       : read.has(String(cell.box));
   const number = (axis, index) =>
     el("th.number", {}, focus?.axis === axis && focus.indices.includes(index) ? `▸${index + 1}` : index + 1);
@@ -68,12 +73,29 @@ function tableView({ table, focus, boxes }, values) {
     const cell = found ?? { row, column, row_span: 1, column_span: 1, text: "", confidence: 1 };
     if (cell.row !== row || cell.column !== column) return null;
     const spans = { rowspan: cell.row_span, colspan: cell.column_span };
-    const details = { place: [row, column], marked: isMarked(cell), flag: cell.confidence < DOUBTFUL && "doubtful", spans };
+    const details = {
+      place: [row, column],
+      marked: isMarked(cell),
+      flag: cell.confidence < DOUBTFUL && "doubtful",
+      spans,
+    };
     return valueCell(row < table.header_rows ? "th" : "td", { ...cell, ...details }, values);
   };
 
-  const numbers = el("tr", {}, el("th.number", {}), slots[0].map((_, column) => number("column", column)));
-  const rows = slots.map((cells, row) => el("tr", {}, number("row", row), cells.map((cell, column) => cellView(cell, row, column))));
+  const numbers = el(
+    "tr",
+    {},
+    el("th.number", {}),
+    slots[0].map((_, column) => number("column", column)),
+  );
+  const rows = slots.map((cells, row) =>
+    el(
+      "tr",
+      {},
+      number("row", row),
+      cells.map((cell, column) => cellView(cell, row, column)),
+    ),
+  );
   return { title: "The table as read", body: gridView("The table as read", [numbers, ...rows], values) };
 }
 
@@ -88,25 +110,56 @@ function chartView({ chart, boxes, computation }, values) {
       const key = JSON.stringify([point.label, repeats.get(point.label)]);
       if (!lines.has(key)) lines.set(key, { label: point.label, cells: chart.series.map(() => null) });
       const flag = point.source === "estimated" && "estimated";
-      lines.get(key).cells[series] = { text: String(point.value), place: [series, index], box: point.box, marked: read.has(String(point.box)), flag };
+      lines.get(key).cells[series] = {
+        text: String(point.value),
+        place: [series, index],
+        box: point.box,
+        marked: read.has(String(point.box)),
+        flag,
+      };
     });
   });
-  const names = [chart.category_axis.title, ...chart.series.map(({ name }) => name || chart.value_axis.title || "Value")];
+  const names = [
+    chart.category_axis.title,
+    ...chart.series.map(({ name }) => name || chart.value_axis.title || "Value"),
+  ];
   const rows = [...lines.values()].slice(0, MOST_CHART_ROWS).map(({ label, cells }) =>
-    el("tr", {}, el("th", { scope: "row" }, label), cells.map((cell) => (cell ? valueCell("td", cell, values) : el("td", {})))),
+    el(
+      "tr",
+      {},
+      el("th", { scope: "row" }, label),
+      cells.map((cell) => (cell ? valueCell("td", cell, values) : el("td", {}))),
+    ),
   );
   const sources = new Set(chart.series.flatMap(({ points }) => points.map((point) => point.source)));
   const title = `The chart as read: values ${[...sources].map((source) => HOW_OBTAINED[source]).join(" or ")}`;
   const body = [
-    sources.has("estimated") && el("p.warning", {}, "≈ A model estimated these values. They were not read from the image."),
+    sources.has("estimated") &&
+      el("p.warning", {}, "≈ A model estimated these values. They were not read from the image."),
     chart.notes.map((note) => el("p.warning", {}, `⚠ ${note}`)),
     el(
       "div.chart",
       {},
-      el("div", {}, gridView("The chart's values", [el("tr", {}, names.map((name) => el("th", {}, name))), ...rows], values)),
+      el(
+        "div",
+        {},
+        gridView(
+          "The chart's values",
+          [
+            el(
+              "tr",
+              {},
+              names.map((name) => el("th", {}, name)),
+            ),
+            ...rows,
+          ],
+          values,
+        ),
+      ),
       plot(chartPlot(chart), title),
     ),
-    lines.size > MOST_CHART_ROWS && el("p.note", {}, `The first ${MOST_CHART_ROWS} rows are shown. The CSV has all ${lines.size}.`),
+    lines.size > MOST_CHART_ROWS &&
+      el("p.note", {}, `The first ${MOST_CHART_ROWS} rows are shown. The CSV has all ${lines.size}.`),
   ];
   return { title, body: body.flat() };
 }

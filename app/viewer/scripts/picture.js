@@ -9,7 +9,13 @@ class PictureView {
     Object.assign(this, { picture, zoom: 1, scroll: [0, 0], ondraw: null });
     this.marks = el("div", {});
     this.lights = el("div", {});
-    this.frame = el("div.frame", {}, el("img", { src: picture.url, alt: title, draggable: "false" }), this.marks, this.lights);
+    this.frame = el(
+      "div.frame",
+      {},
+      el("img", { src: picture.url, alt: title, draggable: "false" }),
+      this.marks,
+      this.lights,
+    );
     this.port = el(
       "div.port",
       {
@@ -63,7 +69,10 @@ class PictureView {
     const [lit, port] = [this.lights.firstChild, this.port];
     if (!lit || this.zoom === 1 || port.matches(":hover")) return;
     const [inner, outer] = [lit.getBoundingClientRect(), port.getBoundingClientRect()];
-    port.scrollBy(inner.x - outer.x + (inner.width - outer.width) / 2, inner.y - outer.y + (inner.height - outer.height) / 2);
+    port.scrollBy(
+      inner.x - outer.x + (inner.width - outer.width) / 2,
+      inner.y - outer.y + (inner.height - outer.height) / 2,
+    );
   }
 
   // `ondraw` is given each box that is dragged out, on the tools' scale. `box` is the one so far.
@@ -72,7 +81,13 @@ class PictureView {
     this.port.classList.toggle("tsv-drawing", Boolean(ondraw));
     this.frame.querySelector(".tsv-drawn")?.remove();
     const sides = [this.picture.width, this.picture.height];
-    if (box) this.frame.append(this.boxAt("span.drawn", box.map((edge, index) => (edge * sides[index % 2]) / TOOL_SCALE)));
+    if (box)
+      this.frame.append(
+        this.boxAt(
+          "span.drawn",
+          box.map((edge, index) => (edge * sides[index % 2]) / TOOL_SCALE),
+        ),
+      );
   }
 
   // Keeps the point under the pointer, or else the middle, where it is.
@@ -94,7 +109,9 @@ class PictureView {
   }
 
   onKey(event) {
-    const zoom = { "+": this.zoom * ZOOM_STEP, "=": this.zoom * ZOOM_STEP, "-": this.zoom / ZOOM_STEP, 0: 1 }[event.key];
+    const zoom = { "+": this.zoom * ZOOM_STEP, "=": this.zoom * ZOOM_STEP, "-": this.zoom / ZOOM_STEP, 0: 1 }[
+      event.key
+    ];
     if (zoom && !event.ctrlKey && !event.metaKey) this.zoomTo(zoom);
   }
 
@@ -109,11 +126,15 @@ class PictureView {
     };
     this.port.setPointerCapture(start.pointerId);
     this.port.addEventListener("pointermove", move);
-    this.port.addEventListener("lostpointercapture", () => this.port.removeEventListener("pointermove", move), { once: true });
+    this.port.addEventListener("lostpointercapture", () => this.port.removeEventListener("pointermove", move), {
+      once: true,
+    });
   }
 
   onScale({ clientX, clientY }) {
     const { x, y, width, height } = this.frame.getBoundingClientRect();
-    return [(clientX - x) / width, (clientY - y) / height].map((share) => Math.round(TOOL_SCALE * Math.min(Math.max(share, 0), 1)));
+    return [(clientX - x) / width, (clientY - y) / height].map((share) =>
+      Math.round(TOOL_SCALE * Math.min(Math.max(share, 0), 1)),
+    );
   }
 }

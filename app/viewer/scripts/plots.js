@@ -28,7 +28,12 @@ function literal(text) {
 }
 
 function drawPlot(element, { data, layout }) {
-  const grid = { gridcolor: "rgba(128,128,128,0.2)", zerolinecolor: "rgba(128,128,128,0.6)", automargin: true };
+  const grid = {
+    gridcolor: "rgba(128,128,128,0.2)",
+    zerolinecolor: "rgba(128,128,128,0.6)",
+    automargin: true,
+    ticklabelstandoff: 4,
+  };
   Plotly.react(
     element,
     data,

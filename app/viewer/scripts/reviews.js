@@ -43,7 +43,11 @@ function reviewForm(trace, turn, draft, { save, rerender }) {
   const name = el("input", { value: reviewer.get(), "data-key": "reviewer", oninput: () => reviewer.set(name.value) });
   const scopes = [[false, "Is the verdict right?"], ...(turn === null ? [] : [[true, `Is turn ${turn + 1} sound?`]])];
   const scope = picker("scope", scopes, about !== null, (aboutTurn) => rerender(Object.assign(draft, { aboutTurn })));
-  const labels = [[null, "not said"], ["supported", "supported"], ["refuted", "refuted"]];
+  const labels = [
+    [null, "not said"],
+    ["supported", "supported"],
+    ["refuted", "refuted"],
+  ];
   const label = picker("label", labels, (draft.label ??= mine?.label ?? null), (chosen) => (draft.label = chosen));
   const mark = (agreed, text) => {
     const send = () => save({ reviewer: name.value, turn: about, agreed, note: note.value, label: draft.label });
@@ -52,8 +56,20 @@ function reviewForm(trace, turn, draft, { save, rerender }) {
   return el(
     "div.review",
     {},
-    el("div.bar", {}, field("Question", scope), about === null && trace.verdict === "inconclusive" && field("The claim is", label), field("Your name", name)),
+    el(
+      "div.bar",
+      {},
+      field("Question", scope),
+      about === null && trace.verdict === "inconclusive" && field("The claim is", label),
+      field("Your name", name),
+    ),
     field("Note", note),
-    el("div.bar", {}, mark(true, "✓ Agree"), mark(false, "✗ Disagree"), el("span.note", {}, "Either saves the note too.")),
+    el(
+      "div.bar",
+      {},
+      mark(true, "✓ Agree"),
+      mark(false, "✗ Disagree"),
+      el("span.note", {}, "Either saves the note too."),
+    ),
   );
 }

@@ -14,7 +14,14 @@ function waterfall(outcome, current) {
   const ends = moves.map(({ to }) => to);
   const [low, high] = [Math.min(0, ...ends), Math.max(1.1, ...ends)];
   const row = (tag, name, term, from, to, text) =>
-    el(tag, {}, el("th", { scope: "row" }, name), el("td", {}, term), el("td.track", {}, bar(from, to, low, high)), el("td.amount", {}, text));
+    el(
+      tag,
+      {},
+      el("th", { scope: "row" }, name),
+      el("td", {}, term),
+      el("td.track", {}, bar(from, to, low, high)),
+      el("td.amount", {}, text),
+    );
   const rows = moves.map(({ turn, term, from, to }, index) => {
     const name = moves[index - 1]?.turn === turn ? "" : `${turn === current ? "▸ " : ""}Turn ${turn + 1}`;
     return row(turn === current ? "tr.current" : "tr", name, term, from, to, signed(to - from));

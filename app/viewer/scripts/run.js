@@ -28,13 +28,25 @@ const COLUMNS = {
 
 class RunBrowser {
   constructor(host) {
-    Object.assign(this, { host, chosen: {}, search: "", least: NaN, most: NaN, sort: "Trace", descending: false, page: 0, opened: null });
+    Object.assign(this, {
+      host,
+      chosen: {},
+      search: "",
+      least: NaN,
+      most: NaN,
+      sort: "Trace",
+      descending: false,
+      page: 0,
+      opened: null,
+    });
     this.workbench = new Workbench(host);
     this.workbench.onreview = (id, reviews) => {
       const row = this.listing.rows.find((each) => each.id === id);
       if (row) row.marks = reviews.map(({ agreed }) => agreed);
     };
-    [this.overview, this.filters, this.list, this.bar] = ["div.stack", "div.bar.filters", "div.stack", "div.stack"].map((tag) => el(tag, {}));
+    [this.overview, this.filters, this.list, this.bar] = ["div.stack", "div.bar.filters", "div.stack", "div.stack"].map(
+      (tag) => el(tag, {}),
+    );
     this.index = el("div.stack", {}, this.overview, this.filters, this.list);
     this.detail = el("div.stack", { hidden: "" }, this.bar, this.workbench.root);
     this.root = el("div.viewer", {}, this.index, this.detail);
@@ -48,12 +60,27 @@ class RunBrowser {
 
   show(listing) {
     this.listing = listing;
-    listing.rows.forEach((row, order) => Object.assign(row, { order, text: [row.name, row.claim, row.reason].join("\n").toLowerCase() }));
+    listing.rows.forEach((row, order) =>
+      Object.assign(row, { order, text: [row.name, row.claim, row.reason].join("\n").toLowerCase() }),
+    );
     const { name, models, problems } = listing;
-    const download = this.host.reviewsAddress && el("a.small", { href: this.host.reviewsAddress, download: "" }, "↓ Reviews as data");
-    const missing = el("details.warning", {}, el("summary", {}, `⚠ ${problems.length} could not be run or read`), el("pre", {}, problems.join("\n")));
+    const download =
+      this.host.reviewsAddress && el("a.small", { href: this.host.reviewsAddress, download: "" }, "↓ Reviews as data");
+    const missing = el(
+      "details.warning",
+      {},
+      el("summary", {}, `⚠ ${problems.length} could not be run or read`),
+      el("pre", {}, problems.join("\n")),
+    );
     redraw(this.overview, [
-      el("div.bar", {}, el("h2", {}, name), el("span.badge", {}, "Recorded"), el("span.note.grow", {}, `Model: ${models.join("; ")}`), download),
+      el(
+        "div.bar",
+        {},
+        el("h2", {}, name),
+        el("span.badge", {}, "Recorded"),
+        el("span.note.grow", {}, `Model: ${models.join("; ")}`),
+        download,
+      ),
       headlines(listing),
       problems.length > 0 && missing,
       summaryPlots(listing),
@@ -72,22 +99,40 @@ class RunBrowser {
       !(row.reward < this.least || row.reward > this.most);
     const key = COLUMNS[this.sort];
     const order = (first, second) => (key(first) > key(second)) - (key(first) < key(second));
-    this.rows = this.listing.rows.filter(fits).sort((first, second) => (this.descending ? -1 : 1) * order(first, second));
+    this.rows = this.listing.rows
+      .filter(fits)
+      .sort((first, second) => (this.descending ? -1 : 1) * order(first, second));
     redraw(this.list, [this.table(), this.pager()]);
   }
 
   filterControls() {
-    const input = (type, property, read) => el("input", { type, step: "any", oninput: (event) => this.set({ [property]: read(event.target) }) });
+    const input = (type, property, read) =>
+      el("input", { type, step: "any", oninput: (event) => this.set({ [property]: read(event.target) }) });
     const pickers = Object.entries(FILTERS).map(([name, valuesOf]) => {
-      const values = name === "Review" ? ["agreed", "disagreed", "not reviewed"] : [...new Set(this.listing.rows.flatMap(valuesOf))].sort();
+      const values =
+        name === "Review"
+          ? ["agreed", "disagreed", "not reviewed"]
+          : [...new Set(this.listing.rows.flatMap(valuesOf))].sort();
       const choose = (value) => this.set({ chosen: { ...this.chosen, [name]: value } });
-      return values.length > 0 && field(name, picker(name, [[null, "any"], ...values.map((value) => [value, value])], null, choose));
+      return (
+        values.length > 0 &&
+        field(name, picker(name, [[null, "any"], ...values.map((value) => [value, value])], null, choose))
+      );
     });
     return [
-      field("Search", input("search", "search", ({ value }) => value)),
+      field(
+        "Search",
+        input("search", "search", ({ value }) => value),
+      ),
       ...pickers.filter(Boolean),
-      field("Reward from", input("number", "least", ({ valueAsNumber }) => valueAsNumber)),
-      field("Reward to", input("number", "most", ({ valueAsNumber }) => valueAsNumber)),
+      field(
+        "Reward from",
+        input("number", "least", ({ valueAsNumber }) => valueAsNumber),
+      ),
+      field(
+        "Reward to",
+        input("number", "most", ({ valueAsNumber }) => valueAsNumber),
+      ),
     ];
   }
 
@@ -96,7 +141,11 @@ class RunBrowser {
       const isSorted = name === this.sort;
       const sort = () => this.set({ sort: name, descending: isSorted && !this.descending });
       const text = `${name}${isSorted ? (this.descending ? " ▼" : " ▲") : ""}`;
-      return el("th", { scope: "col", "aria-sort": isSorted && (this.descending ? "descending" : "ascending") }, button(".plain", `sort ${name}`, text, sort));
+      return el(
+        "th",
+        { scope: "col", "aria-sort": isSorted && (this.descending ? "descending" : "ascending") },
+        button(".plain", `sort ${name}`, text, sort),
+      );
     };
     const signs = { right: "✓ ", wrong: "✗ ", agreed: "✓ ", disagreed: "✗ ", failed: "⚠ " };
     const state = (text) => el("td.nowrap", { "data-state": text }, signs[text], text);
@@ -105,7 +154,11 @@ class RunBrowser {
         "tr",
         {},
         el("td.name", { title: row.name }, row.name),
-        el("td.text", {}, button(".plain.link", row.id, row.claim || "(no claim)", () => this.open(row))),
+        el(
+          "td.text",
+          {},
+          button(".plain.link", row.id, row.claim || "(no claim)", () => this.open(row)),
+        ),
         [resultOf(row), row.audit].map(state),
         el("td", {}, [...new Set(row.tools)].join(", ")),
         el("td.amount", {}, row.errors.length),
@@ -114,27 +167,54 @@ class RunBrowser {
       );
     const rows = this.rows.slice(this.page * PAGE_ROWS, (this.page + 1) * PAGE_ROWS).map(line);
     if (!rows.length) return el("p.empty", {}, "No trace fits these filters.");
-    return scrolling("Traces", el("table.list.traces", {}, el("thead", {}, el("tr", {}, Object.keys(COLUMNS).map(heading))), el("tbody", {}, rows)));
+    return scrolling(
+      "Traces",
+      el(
+        "table.list.traces",
+        {},
+        el("thead", {}, el("tr", {}, Object.keys(COLUMNS).map(heading))),
+        el("tbody", {}, rows),
+      ),
+    );
   }
 
   pager() {
     const [first, total] = [this.page * PAGE_ROWS, this.rows.length];
-    const turn = (text, by, can) => button("", text, text, () => can && this.set({ page: this.page + by }), { "aria-disabled": String(!can) });
-    const count = el("span.note.count", { role: "status" }, `${first + 1} to ${Math.min(first + PAGE_ROWS, total)} of ${total.toLocaleString("en")}`);
-    return total > 0 && el("div.bar", {}, turn("‹ Earlier", -1, first > 0), turn("Later ›", 1, first + PAGE_ROWS < total), count);
+    const turn = (text, by, can) =>
+      button("", text, text, () => can && this.set({ page: this.page + by }), { "aria-disabled": String(!can) });
+    const count = el(
+      "span.note.count",
+      { role: "status" },
+      `${first + 1} to ${Math.min(first + PAGE_ROWS, total)} of ${total.toLocaleString("en")}`,
+    );
+    return (
+      total > 0 &&
+      el("div.bar", {}, turn("‹ Earlier", -1, first > 0), turn("Later ›", 1, first + PAGE_ROWS < total), count)
+    );
   }
 
   async open(row) {
     const wasClosed = this.detail.hidden;
     this.opened = row;
-    const [bundle, error] = await this.host.page(row).then((found) => [found], (reason) => [null, reason]);
+    const [bundle, error] = await this.host.page(row).then(
+      (found) => [found],
+      (reason) => [null, reason],
+    );
     if (this.opened !== row) return;
     [this.index.hidden, this.detail.hidden] = [true, false];
     const place = this.rows.indexOf(row);
-    const move = (text, other) => button("", text, text, () => other && this.open(other), { "aria-disabled": String(!other) });
+    const move = (text, other) =>
+      button("", text, text, () => other && this.open(other), { "aria-disabled": String(!other) });
     const where = el("span.note", {}, `${place + 1} of ${this.rows.length.toLocaleString("en")} · ${row.name}`);
-    const moves = [button("", "all", "All traces", () => this.close()), move("↑ Previous trace", this.rows[place - 1]), move("↓ Next trace", this.rows[place + 1])];
-    redraw(this.bar, [el("nav.bar", { "aria-label": "Traces" }, moves, where), error && el("p.problem", { role: "alert" }, `⚠ ${error.message}`)]);
+    const moves = [
+      button("", "all", "All traces", () => this.close()),
+      move("↑ Previous trace", this.rows[place - 1]),
+      move("↓ Next trace", this.rows[place + 1]),
+    ];
+    redraw(this.bar, [
+      el("nav.bar", { "aria-label": "Traces" }, moves, where),
+      error && el("p.problem", { role: "alert" }, `⚠ ${error.message}`),
+    ]);
     this.workbench.show(bundle && { ...bundle, open: row.id });
     if (bundle && this.workbench.current !== row.id) this.workbench.open(row.id);
     if (wasClosed) focusOn(this.bar, "↓ Next trace");

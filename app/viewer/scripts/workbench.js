@@ -20,21 +20,23 @@ class Workbench {
       Object.assign(this, { views: new Map(), pictures: {}, group: null, current: null });
     }
     this.problem = "";
+    const isNew = bundle && !this.views.has(bundle.open);
     if (bundle) this.add(bundle);
     this.render();
+    // On a phone it is below the form, and a branch may have been asked for far down the page.
+    const { top } = this.root.getBoundingClientRect();
+    if (isNew && (top < 0 || top > 0.6 * innerHeight)) this.root.scrollIntoView();
   }
 
   add({ traces, pictures, open, standings, joins }) {
     Object.assign(this.pictures, pictures);
-    const isNew = !this.views.has(open);
-    Object.assign(this.views.get(joins ?? open) ?? {}, { editor: null, correction: null });
+    if (!this.views.has(open)) this.current = open;
+    if (this.current === open) Object.assign(this.views.get(joins ?? open) ?? {}, { editor: null, correction: null });
     for (const view of traces) {
       if (this.views.has(view.id)) this.views.get(view.id).update(view);
       else this.views.set(view.id, new TraceView(this, view, standings));
     }
     if (standings) this.group = { standings, label: standings[0].label, ids: traces.map(({ id }) => id) };
-    if (isNew) this.current = open;
-    if (isNew && joins && this.root.getBoundingClientRect().top < 0) this.root.scrollIntoView();
     const { verdict } = this.views.get(open).trace;
     if (verdict) this.announce(`The verdict is ${verdict}.`);
   }
@@ -87,9 +89,16 @@ class Workbench {
       this.render();
     };
     const labels = standings.map((each) => [each.label, each.label]);
-    const labelPicker = standings.length > 1 && el("label", {}, "If the claim is ", picker("assumed", labels, label, choose));
+    const labelPicker =
+      standings.length > 1 && el("label", {}, "If the claim is ", picker("assumed", labels, label, choose));
     const standing = standings.find((each) => each.label === label);
-    return groupView(standing, ids.map((id) => this.views.get(id).view), this.current, (id) => this.open(id), labelPicker);
+    return groupView(
+      standing,
+      ids.map((id) => this.views.get(id).view),
+      this.current,
+      (id) => this.open(id),
+      labelPicker,
+    );
   }
 
   branches() {
@@ -99,7 +108,10 @@ class Workbench {
     const tab = ({ view, trace }) => {
       const name = trace.changes.length ? `✎ Branch ${++count}` : "Original";
       const text = `${name}: ${trace.verdict ? verdictText(trace.verdict) : "working…"}`;
-      return button("", `branch ${view.id}`, text, () => this.open(view.id), { "aria-pressed": String(view.id === this.current), title: view.changes.at(-1) });
+      return button("", `branch ${view.id}`, text, () => this.open(view.id), {
+        "aria-pressed": String(view.id === this.current),
+        title: view.changes.at(-1),
+      });
     };
     return el("nav.bar", { "aria-label": "Branches" }, lone.map(tab));
   }
