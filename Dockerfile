@@ -12,6 +12,8 @@ RUN useradd --create-home --uid 1000 app
 USER 1000
 ENV HOME=/home/app
 ENV PATH=$HOME/venv/bin:$PATH PIP_NO_CACHE_DIR=1 PYTHONUNBUFFERED=1
+# A volume that is mounted here takes this folder's owner.
+RUN mkdir $HOME/.cache
 WORKDIR $HOME/toolsciver
 
 # PyPI's PyTorch runs on a CPU or on CUDA. The pins come first, so that a change of code keeps this layer.

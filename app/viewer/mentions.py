@@ -1,7 +1,8 @@
 """Ties the numbers in a turn's text to the places in the evidence where they were read."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from core.claims.audit.comparisons import NUMBER, numbers_in, value_of
@@ -9,6 +10,8 @@ from core.compute.values import EPSILON, rounding_of
 from core.evidence.geometry import Box
 from core.tools.focus import entries
 from core.trace import Observation
+
+MOST_NUMBERS = 500
 
 
 class Spot(NamedTuple):
@@ -34,21 +37,27 @@ def in_result(seen: Observation) -> list[Piece]:
 
 def in_reasoning(reasoning: str, earlier: Sequence[Observation]) -> list[Piece]:
     """A number is looked for among the values that the model was given, and then in the rest of their tables."""
-    given = [value for seen in earlier for value in _returned(seen)]
-    rest = [value for seen in earlier for value in _in_table(seen)]
-    pieces: list[Piece] = []
-    for index, text in enumerate(re.split(f"({NUMBER})", reasoning)):
-        pieces.append((text, (_showing(text, given) or _showing(text, rest)) if index % 2 else []))
-    return pieces
+    given = _by_number(value for seen in earlier for value in _returned(seen))
+    rest = _by_number(value for seen in earlier for value in _in_table(seen))
+    pieces = re.split(f"({NUMBER})", reasoning, maxsplit=MOST_NUMBERS)
+    spots = {text: _showing(text, given) or _showing(text, rest) for text in set(pieces[1::2])}
+    return [(text, spots[text] if index % 2 else []) for index, text in enumerate(pieces)]
 
 
-def _showing(written: str, values: Sequence[Value]) -> list[Spot]:
+def _by_number(values: Iterable[Value]) -> dict[float, list[Spot]]:
+    """Without the spreads and tolerances."""
+    spots = defaultdict(list)
+    for text, spot in dict.fromkeys(values):
+        for number in set(numbers_in(text.partition("±")[0])):
+            spots[float(number)].append(spot)
+    return dict(spots)
+
+
+def _showing(written: str, spots: dict[float, list[Spot]]) -> list[Spot]:
     """A whole number must be exact, since reasoning also counts rows and steps."""
-    number = value_of(written)
-    slack = float(rounding_of(number) * ("." in written)) + EPSILON
-    exact = [spot for text, spot in values if number in numbers_in(text.partition("±")[0])]
-    near = (spot for text, spot in values if any(abs(float(own - number)) <= slack for own in numbers_in(text)[:1]))
-    return list(dict.fromkeys(exact or near))
+    number = float(value_of(written))
+    slack = rounding_of(value_of(written)) * ("." in written) + EPSILON
+    return spots.get(number) or [spot for own in spots if abs(own - number) <= slack for spot in spots[own]]
 
 
 def _returned(seen: Observation) -> Iterator[Value]:

@@ -21,6 +21,7 @@ QUIET: dict[str, Any] = {"show_progress": "hidden", "api_visibility": "private"}
 AT_ONCE: dict[str, Any] = QUIET | {"queue": False}
 TOOLS_QUEUE: dict[str, Any] = {"concurrency_id": "tools", "concurrency_limit": 2}
 WITH_TOOLS = QUIET | TOOLS_QUEUE
+DISMISS = 'element.addEventListener("click", ({ target }) => target.closest("button")?.parentElement.remove());'
 FULL = "The queue is full, or the server did not answer. Nothing was lost: try again in a minute."
 
 Updates = dict[Any, Any]
@@ -30,7 +31,7 @@ class Stage:
     def __init__(self, jobs: Jobs, shows_run: bool = False) -> None:
         self._jobs = jobs
         with gr.Row(elem_classes="status"):
-            self.message = gr.HTML(elem_classes="message", padding=False)
+            self.message = gr.HTML(js_on_load=DISMISS, elem_classes="message", padding=False)
             self._stop = gr.Button("Stop", visible=False, scale=0, min_width=80)
         self.viewer = gr.HTML(
             html_template="",
@@ -99,9 +100,11 @@ class Stage:
 
     def _stopped(self, job: Job | None) -> Any:
         """A job that is still waiting is dropped, and one that has begun ends at its next token."""
+        # A second press frees the page even if the run's last word was lost on the way.
+        is_running = job and not job.stop.is_set() and not job.begun.acquire(blocking=False)
         if job:
             job.stop.set()
-        return gr.skip() if job and not job.begun.acquire(blocking=False) else self._running(None)
+        return gr.skip() if is_running else self._running(None)
 
     def _run(self, job: Job | None) -> Iterator[Any]:
         if not (job and job.begun.acquire(blocking=False)):
@@ -123,12 +126,14 @@ class Stage:
         yield self._running(None, problem and alert(problem))
 
 
-def notice(text: str, role: str = "status") -> str:
-    return f'<p class="notice" role="{role}">{html.escape(text)}</p>'
+def notice(text: str) -> str:
+    return f'<p class="notice" role="status">{html.escape(text)}</p>'
 
 
 def alert(text: str) -> str:
-    return notice(text, "alert")
+    """The id makes it a new value, so that it shows again after it was dismissed."""
+    button = '<button aria-label="Dismiss">✕</button>'
+    return f'<p class="notice" role="alert" data-id="{new_id()}"><span>{html.escape(text)}</span>{button}</p>'
 
 
 def _described(tool: Any) -> dict[str, Any]:

@@ -88,6 +88,15 @@ def test_a_request_cannot_name_a_url_or_a_server_path(url, tmp_path):
     assert httpx.post(f"{url}viewer/reviews", content=b" " * 5_000_000).status_code == 413
 
 
+def test_another_sites_form_cannot_post_a_review(url):
+    mark = '{"id": "x", "reviewer": "R", "agreed": true}'
+    statuses = [
+        httpx.post(f"{url}viewer/reviews", content=mark, headers={"Content-Type": kind}).status_code
+        for kind in ("application/json", "text/plain")
+    ]
+    assert statuses == [400, 422]
+
+
 def test_without_a_run_no_trace_is_shared(url):
     assert httpx.get(f"{url}health").json() == {"status": "ok"}
     assert "rows" not in httpx.get(f"{url}viewer/run").text

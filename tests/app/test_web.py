@@ -62,6 +62,8 @@ def test_bad_input_gets_one_line_and_the_form_stays(page, tmp_path):
     with app_with(page, ScriptedPolicy([answer()])):
         page.get_by_role("button", name="Verify").click()
         expect(page.get_by_role("alert")).to_contain_text("The claim is blank")
+        press(page, "Dismiss")
+        expect(page.get_by_role("alert")).to_have_count(0)
         upload(page, broken)
         verify(page, "A <b>beats</b> B.")
         expect(page.get_by_role("alert")).to_contain_text("broken.png is cut short")

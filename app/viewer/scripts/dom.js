@@ -25,7 +25,7 @@ function signed(number) {
 }
 
 function capital(text) {
-  return text[0].toUpperCase() + text.slice(1);
+  return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
 function percent(share) {

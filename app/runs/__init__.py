@@ -1,0 +1,1 @@
+"""Saved runs: their traces, their reviews, and what is exported from them."""
