@@ -3,14 +3,14 @@
 import json
 import re
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from app.runs.reviews import Reviews
 from app.viewer import rewards
-from app.viewer.view import Bundle, bundle, data_url, group_bundle, model_line, with_lineage
+from app.viewer.view import Bundle, bundle, data_url, group_bundle, model_line, numbered
 from core.claims.labels import LABELS
 from core.claims.reward import reward
 from core.errors import InputError
@@ -21,6 +21,7 @@ from core.trace import Trace
 # The first that finds anything. A training run has the second.
 PATTERNS = ("traces/*.json", "groups/*/*/*.json", "*.json")
 PREFIX = "run:"
+SHOWN_FIGURES = ("accuracy", "interval", "by_subset")
 
 
 class Run:
@@ -61,12 +62,17 @@ class Run:
         group = key.rpartition("/")[0] + "/"
         return [each for each, (_, own) in self._outlines.items() if each.startswith(group) and isinstance(own, Trace)]
 
-    def bundle(self, traces: dict[str, Trace], url: Callable[[Picture], str] = data_url) -> Bundle:
-        """Of one page's traces."""
+    def bundle(
+        self,
+        traces: dict[str, Trace],
+        url: Callable[[Picture], str] = data_url,
+        name: Callable[[Sequence[Trace]], dict[str, Trace]] = numbered,
+    ) -> Bundle:
+        """Of one page's traces. `name` gives ids to those that a branch came from, which have no file."""
         key, trace = next(iter(traces.items()))
         if key.startswith("groups/"):
             return group_bundle({PREFIX + key: each for key, each in traces.items()}, True, **self._rules, url=url)
-        return bundle(with_lineage(PREFIX + key, trace), True, url)
+        return bundle(name(trace.lineage[:-1]) | {PREFIX + key: trace}, True, url)
 
     def listing(self, with_reviews: bool = True) -> dict[str, Any]:
         traces = self.outlines()
@@ -80,14 +86,15 @@ class Run:
                 marks = [review.agreed for review in reviews.get(key, ())]
                 rows.append(_row(key, trace) | {"reward": total, "subset": subsets.get(key, ""), "marks": marks})
         unreadable = [problem for _, problem in self._outlines.values() if isinstance(problem, str)]
+        # The cause may hold a path on the host's machine, so it stays in the file.
+        unrun = [f"{each.get('id')}: not run; summary.json says why" for each in outcomes if not each.get("trace")]
         return {
             "name": self.folder.resolve().name,
             "models": list(dict.fromkeys(model_line(trace.model) for trace in traces.values())),
             "rows": rows,
-            "summary": self._json("summary.json"),
+            "summary": {name: value for name, value in self._json("summary.json").items() if name in SHOWN_FIGURES},
             "steps": self._steps(),
-            "problems": unreadable
-            + [f"{each.get('id')}: {each['error']}" for each in outcomes if not each.get("trace")],
+            "problems": unreadable + unrun,
         }
 
     def _totals(self, page: dict[str, Trace]) -> list[float | None]:

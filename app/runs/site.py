@@ -10,7 +10,7 @@ from tqdm import tqdm
 from app.hosting.cards import space_card
 from app.runs.folder import PREFIX, Run
 from app.viewer import page
-from app.viewer.view import bundle, displayed, with_lineage
+from app.viewer.view import bundle, displayed, numbered
 from core.evidence.pictures import Picture
 from core.storage import to_json
 from core.trace import Trace
@@ -38,7 +38,7 @@ def write_run_site(run: Run, folder: Path, with_reviews: bool) -> int:
 
 def write_trace_site(trace: Trace, folder: Path, with_reviews: bool) -> int:
     url, trace = _prepared(folder), _shared(trace, with_reviews)
-    shown = bundle(with_lineage("trace", trace), True, url)
+    shown = bundle(numbered(trace.lineage), True, url)
     shown["traces"][-1]["file"] = "traces/1.json"
     (folder / "traces/1.json").write_text(to_json(trace), encoding="utf-8")
     (folder / "index.html").write_text(page.site_page("trace", {"bundle": shown}), encoding="utf-8")

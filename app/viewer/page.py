@@ -7,7 +7,7 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
-from app.viewer.view import bundle, with_lineage
+from app.viewer.view import bundle, numbered
 from core.trace import Trace
 
 FOLDER = Path(__file__).parent
@@ -28,7 +28,7 @@ def style() -> str:
 def standalone_page(trace: Trace) -> str:
     """One file, which may load nothing. Plotly is most of its size, so it comes only with a chart."""
     charted = any(turn.observation and turn.observation.chart for each in trace.lineage for turn in each.turns)
-    shown = bundle(with_lineage("trace", trace), recorded=True)
+    shown = bundle(numbered(trace.lineage), recorded=True)
     return _page("trace", {"bundle": shown}, sources="", plotly=_text(PLOTLY) if charted else "")
 
 

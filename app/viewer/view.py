@@ -2,7 +2,7 @@
 
 import base64
 import io
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from PIL import Image
@@ -62,9 +62,9 @@ def group_bundle(
     return bundle(traces, recorded, url) | {"open": next(iter(traces)), "standings": standings}
 
 
-def with_lineage(key: str, trace: Trace) -> dict[str, Trace]:
-    """A branch is shown beside the traces that it came from."""
-    return {f"{key}~{index}": each for index, each in enumerate(trace.lineage[:-1])} | {key: trace}
+def numbered(traces: Sequence[Trace]) -> dict[str, Trace]:
+    """Ids for a page that has no server to ask."""
+    return {str(number): trace for number, trace in enumerate(traces)}
 
 
 def model_line(model: ModelInfo) -> str:

@@ -23,15 +23,11 @@ class Library:
         self._kept: Memo[Trace] = Memo(MOST_BYTES, size=_size)
 
     def trace(self, id: str) -> Trace:
-        """The id "X~0" is the original that X branched from."""
-        key, _, ancestor = id.rpartition("~") if "~" in id and not id.endswith(".json") else (id, "", "")
-        trace = (
-            self.run.trace(key.removeprefix(PREFIX)) if self.run and key.startswith(PREFIX) else self._kept.find(key)
-        )
-        ancestors = {str(index): each for index, each in enumerate(trace.lineage)} | {"": trace} if trace else {}
-        if not (found := ancestors.get(ancestor)):
+        if self.run and id.startswith(PREFIX):
+            return self.run.trace(id.removeprefix(PREFIX))
+        if not (trace := self._kept.find(id)):
             raise InputError("This trace has expired from the server. Verify the claim again, or open its JSON.")
-        return found
+        return trace
 
     def keep(self, trace: Trace, id: str | None = None, joins: str | None = None) -> Bundle:
         """Of a trace that was made just now. With an `id`, it takes the place of its earlier self."""
@@ -39,26 +35,24 @@ class Library:
         return bundle({id: trace}, recorded=False) | {"joins": joins}
 
     def keep_recorded(self, trace: Trace) -> Bundle:
-        return bundle(self._shelved(trace.lineage), recorded=True)
+        return bundle(self.shelved(trace.lineage), recorded=True)
 
     def keep_group(self, traces: Sequence[Trace], joins: str) -> Bundle:
         # As the starter was trained: a lucky guess does not set n*.
-        shown = group_bundle(self._shelved(traces), False, efficiency=True, audited=traces[0].model.starter)
+        shown = group_bundle(self.shelved(traces), False, efficiency=True, audited=traces[0].model.starter)
         return shown | {"joins": joins}
 
     def review(self, id: str, **fields: Any) -> tuple[Review, ...]:
         """Returns all of the trace's reviews. Only on the host's run do others see them."""
         trace = self.trace(id)
         review = review_of(trace, **fields)
-        if not id.startswith(PREFIX):
-            self._kept.put(id, trace.model_copy(update={"reviews": latest([*trace.reviews, review])}))
-        elif self.run and id.endswith(".json"):
+        if self.run and id.startswith(PREFIX):
             self.run.reviews.add(id.removeprefix(PREFIX), trace, review)
         else:
-            raise InputError("In a run, only the trace that a file holds can be reviewed, not those that it came from.")
+            self._kept.put(id, trace.model_copy(update={"reviews": latest([*trace.reviews, review])}))
         return self.trace(id).reviews
 
-    def _shelved(self, traces: Sequence[Trace]) -> dict[str, Trace]:
+    def shelved(self, traces: Sequence[Trace]) -> dict[str, Trace]:
         named = {new_id(): trace for trace in traces}
         for id, trace in named.items():
             self._kept.put(id, trace)

@@ -13,7 +13,7 @@ from app.runs.folder import PREFIX, Run
 from app.runs.reviewed import write_claims
 from app.viewer import page as viewer
 from app.web.library import Library
-from core.api import to_json
+from core.api import InputError, to_json
 from core.record import Record
 
 SCRIPT = "text/javascript"
@@ -49,7 +49,7 @@ def router(library: Library) -> APIRouter:
         return _json(library.review(**dict(mark)))
 
     if library.run:
-        _add_run(routes, library.run)
+        _add_run(routes, library.run, library)
     return routes
 
 
@@ -57,12 +57,14 @@ def refusal(_: Any, error: Exception) -> Response:
     return JSONResponse({"error": str(error)}, 400)
 
 
-def _add_run(routes: APIRouter, run: Run) -> None:
+def _add_run(routes: APIRouter, run: Run, library: Library) -> None:
     routes.add_api_route("/viewer/run", lambda: _json(run.listing()))
 
     @routes.get("/viewer/run/page")
     def page(id: str) -> Response:
-        return _json(run.bundle({key: run.trace(key) for key in run.page_of(id.removeprefix(PREFIX))}))
+        if not (keys := run.page_of(id.removeprefix(PREFIX))):
+            raise InputError("This run has no such trace.")
+        return _json(run.bundle({key: run.trace(key) for key in keys}, name=library.shelved))
 
     @routes.get("/viewer/run/reviews.zip")
     def reviewed() -> Response:

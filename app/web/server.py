@@ -29,7 +29,8 @@ def serve(
 ) -> None:
     page = launch(verifiers, host, port, open_browser, run)
     show(f"ToolSciVer is at {page.local_url}")
-    threading.Thread(target=_preload, args=[verifiers[0]], daemon=True).start()
+    if not run:  # a reviewer may never need the model
+        threading.Thread(target=_preload, args=[verifiers[0]], daemon=True).start()
     with contextlib.closing(page):
         while True:
             time.sleep(SWEEP_SECONDS)
