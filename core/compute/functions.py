@@ -11,7 +11,7 @@ from typing import Any
 from core.compute import values
 from core.compute.completion import named_levels, spare_words
 from core.compute.lines import in_order, in_series, is_block, is_summary, peers_of, rises_overall, step_up
-from core.compute.lookup import Found, find_all, find_meant, main_values, several
+from core.compute.lookup import Found, Line, find_all, find_meant, main_values, several
 from core.compute.operands import ascending, doubted, each_pair, flattened, number, truth
 from core.compute.polarity import lower_is_better
 from core.compute.sheets import Sheet
@@ -32,9 +32,15 @@ class Span:
 
 
 class Functions:
-    def __init__(self, sheets: Callable[[], Sequence[Sheet]], texts: Sequence[str], claim: Words = ()) -> None:
+    def __init__(
+        self,
+        sheets: Callable[[], Sequence[Sheet]],
+        texts: Sequence[str],
+        claim: Words = (),
+        assumed: Sequence[Line] = (),
+    ) -> None:
         """`texts` are the captions and the context. The claim's words settle a lookup that leaves a name out."""
-        self._sheets, self._texts, self._claim = sheets, texts, claim
+        self._sheets, self._texts, self._claim, self._assumed = sheets, texts, claim, assumed
         self.added: list[str] = []
         """The names that were taken from the claim."""
         self.read: list[Found] = []
@@ -171,8 +177,10 @@ class Functions:
             narrowed = find_meant([meant[0].sheet], [*names, *added])
             if {each.place for each in narrowed} <= places:
                 meant, self.added = narrowed, self.added + added
+        for line in self._assumed:
+            meant = [each for each in meant if each.line(line[1]) == line] or meant
         if meant[1:]:
-            raise several(meant, names)
+            raise several(meant, names, one_meant=True)
         return meant[0]
 
     def _named(self, candidates: list[Found], axis: int, names: list[str]) -> list[str]:

@@ -22,6 +22,18 @@ TOGETHER_WEIGHT = 0.05
 MOST_LISTED = 24
 
 
+Line = tuple[Sheet, int, int]
+"""A sheet, an axis, and a row or a column."""
+
+
+class Several(FailedCall):
+    """Names fit several values. Assuming one of `lines` would narrow them."""
+
+    def __init__(self, message: str, lines: Sequence[Line]) -> None:
+        super().__init__(message)
+        self.lines = lines
+
+
 class Search:
     """Some names against one sheet."""
 
@@ -139,6 +151,9 @@ class Found:
     def levels(self) -> Header:
         return *self.sheet.rows[self.place[0]], *self.sheet.columns[self.place[1]]
 
+    def line(self, axis: int) -> Line:
+        return self.sheet, axis, self.place[axis]
+
     @property
     def title(self) -> str:
         return " / ".join(self.levels)
@@ -193,13 +208,17 @@ def main_values(candidates: list[Found]) -> list[Found]:
     return [each for each in candidates if each.place[1] not in aside] or candidates
 
 
-def several(candidates: Sequence[Found], names: Sequence[str]) -> FailedCall:
+def several(candidates: Sequence[Found], names: Sequence[str], one_meant: bool = False) -> Several:
     choices = [
         f"{AXES[axis].capitalize()}s: {_listed(candidates[0].sheet, axis, lines)}"
         for axis in (0, 1)
         if len(lines := list(dict.fromkeys(each.place[axis] for each in candidates))) > 1
     ]
-    return FailedCall(f"{_quoted(names)} fits several values. Name one of these. {'. '.join(choices)}")
+    by_axis = (list(dict.fromkeys(each.line(axis) for each in candidates)) for axis in (1, 0))
+    open_lines = next(own for own in by_axis if own[1:])
+    return Several(
+        f"{_quoted(names)} fits several values. Name one of these. {'. '.join(choices)}", open_lines * one_meant
+    )
 
 
 def contents(sheets: Sequence[Sheet]) -> str:

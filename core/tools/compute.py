@@ -1,9 +1,10 @@
 """Evaluates an expression over all of an episode's tables and charts."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
+from core.compute.choices import evaluated
 from core.compute.completion import spare_words
 from core.compute.evaluator import Expression
 from core.compute.functions import Functions
@@ -46,8 +47,8 @@ class Compute(Tool):
 def computed(text: str, sheets: Callable[[], Sequence[Sheet]], texts: Sequence[str], claim: str = "") -> Observation:
     expression = Expression(text)
     # The 5 of "5 points higher" does not name a column.
-    functions = Functions(sheets, texts, spare_words(claim_words(claim), [each.digits for each in expression.numbers]))
-    value = expression.value(functions)
+    spare = spare_words(claim_words(claim), [each.digits for each in expression.numbers])
+    value, functions = evaluated(expression, partial(Functions, sheets, texts, spare))
     read = list({(id(each.sheet), each.place): each for each in functions.read}.values())
     doubts = value.doubts if isinstance(value, Truth) else ()
     computation = Computation(

@@ -63,12 +63,27 @@ def test_a_name_that_the_expression_leaves_out_is_taken_from_the_claim(claim, ex
 @pytest.mark.parametrize(
     ("claim", "expression", "sheet"),
     [
-        ("With tags, Alder's LAS is 81 on Czech and Korean.", "cell('Alder', 'LAS') == 81", PARSERS),
-        ("Birch is 5 above Alder.", "cell('Birch') - cell('Alder') == 5", MASKS),
-        ("In Table 1, Birch is above Alder.", "cell('Birch') > cell('Alder')", MASKS),
-        ("At 2, masking gives Alder 15.", "cell('masking') == 15", MASKS),
+        ("With tags, Alder's LAS tops 70 on Czech and Korean.", "cell('Alder', 'LAS') > 70", PARSERS),
+        ("Birch is over 5 above Alder.", "cell('Birch') - cell('Alder') > 5", MASKS),
+        ("In Table 1, Birch is over 22.", "cell('Birch') > 22", MASKS),
+        ("At 2, masking gives Alder over 12.", "cell('masking') > 12", MASKS),
+        ("", "cell('Birch')", MASKS),
     ],
 )
 def test_it_does_not_guess(claim, expression, sheet):
     with pytest.raises(FailedCall, match="fits several values"):
         compute(claim, expression, sheet)
+
+
+@pytest.mark.parametrize(
+    ("expression", "value", "doubted"),
+    [
+        ("cell('Birch') > cell('Alder')", True, False),
+        ("rank('Alder') == 1", False, False),
+        ("cell('Alder') == 17", False, False),
+        ("cell('Alder') == 15", True, True),
+    ],
+)
+def test_a_condition_that_is_the_same_for_each_choice_needs_none(expression, value, doubted):
+    computation = compute("", expression, MASKS)
+    assert (computation.value, bool(computation.doubts)) == (value, doubted)
