@@ -107,6 +107,8 @@ class Computation(Record):
     """The share of its names' words that the evidence holds, for the lookup where that is least."""
     added: tuple[str, ...] = ()
     """Headers that the claim names and the expression left out."""
+    choices: int = 1
+    """How many rows or columns were tried, where the names left that open."""
 
 
 class Observation(Record):

@@ -24,6 +24,7 @@ def signs(seen: Seen) -> dict[str, float]:
         found |= {
             "names not found": 1 - condition.computation.fit,
             "names added": bool(condition.computation.added),
+            "names left open": condition.computation.choices > 1,
             "words left over": math.log1p(len(seen.unexplained)),
             "unsure cell": 1 - min((each.confidence for each in condition.computation.readings), default=1),
             "chart": any(each.chart for each in seen.observations),

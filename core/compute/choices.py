@@ -51,6 +51,7 @@ def _agreed(outcomes: list[Outcome]) -> Outcome | None:
         return None
     first = outcomes[0][1]
     first.read = [found for _, each in outcomes for found in each.read]
+    first.choices = len(outcomes)
     first.notes.append("The names fit several values, and it is the same for each.")
     return Truth(truths[0].holds, doubts_of(truths)), first
 

@@ -41,6 +41,7 @@ class Functions:
     ) -> None:
         """`texts` are the captions and the context. The claim's words settle a lookup that leaves a name out."""
         self._sheets, self._texts, self._claim, self._assumed = sheets, texts, claim, assumed
+        self.choices = 1
         self.added: list[str] = []
         """The names that were taken from the claim."""
         self.read: list[Found] = []

@@ -57,6 +57,7 @@ def computed(text: str, sheets: Callable[[], Sequence[Sheet]], texts: Sequence[s
         doubts=doubts,
         fit=min((each.search.fit(each.place) for each in functions.named), default=1),
         added=tuple(dict.fromkeys(functions.added)),
+        choices=functions.choices,
     )
     lines = [
         str(computation.value),

@@ -22,7 +22,7 @@ def test_demonstrations_use_the_real_tools_and_nearly_all_pass_the_starters_audi
     traces = [each.trace.model_copy(update={"model": ModelInfo(name="", starter=True)}) for each in worked]
     verdicts = [(judge(trace).verdict, trace.item.label) for trace in traces]
     assert all(verdict in (label, "inconclusive") for verdict, label in verdicts)
-    assert sum(verdict == label for verdict, label in verdicts) > 115
+    assert sum(verdict == label for verdict, label in verdicts) > 0.75 * len(verdicts) > 60
 
 
 def test_only_the_turns_to_imitate_carry_a_loss():

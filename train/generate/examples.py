@@ -37,9 +37,9 @@ CAPTIONS = {
 }
 CLAIMS = [
     (
-        "after the paper's Figure 1",
-        "ResNet-50 achieves higher Top-1 accuracy than DenseNet-121 on CIFAR-100, and validation loss "
-        "decreases monotonically from epoch 1 to epoch 5.",
+        "the paper's Figure 1",
+        "ResNet-50 achieves higher Top-1 accuracy than DenseNet-121 on CIFAR-100, and the validation-loss curve "
+        "in Figure 3 decreases monotonically from epoch 1 to epoch 5.",
         REFUTED,
         ["accuracy", "loss"],
     ),
@@ -48,7 +48,7 @@ CLAIMS = [
     ("table column", "Every treatment has a response rate above 20%.", REFUTED, ["trial"]),
     ("rank", "Platinum gives the highest yield of the five catalysts.", REFUTED, ["yields"]),
     ("trend", "The validation loss shows a downward trend.", SUPPORTED, ["loss"]),
-    ("zoom", "The scale bar in panel A is 50 µm.", SUPPORTED, ["cells"]),
+    ("zoom", "The scale bar in panel B is 20 µm.", SUPPORTED, ["cells"]),
 ]
 
 

@@ -3,6 +3,6 @@ extends: smoke
 model: runs/starter-hard
 data: [generated:120:train, chartcheck.jsonl:train]
 output_dir: runs/starter-grpo
-max_steps: 60
+max_steps: 25
 learning_rate: 0.00008
 save_steps: 5
