@@ -12,10 +12,14 @@ function plot(figure, label) {
 
 function drawPlots(root) {
   for (const element of root.querySelectorAll(".tsv-plot")) {
-    plotly.loading ??= window.Plotly ? Promise.resolve() : loadScript(plotly.address);
+    plotly.loading ??= painted().then(() => window.Plotly || loadScript(plotly.address));
     const draw = () => element.isConnected && drawPlot(element, figures.get(element));
     plotly.loading.then(() => setTimeout(draw, 50));
   }
+}
+
+function painted() {
+  return new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve, 200)));
 }
 
 function purgePlots(root) {
