@@ -57,10 +57,9 @@ class Run:
 
     def page_of(self, key: str) -> list[str]:
         """The keys of the traces that are shown together: a rollout's whole group, or else the trace alone."""
-        if not key.startswith("groups/"):
+        if not (group := _group(key)):
             return [key]
-        group = key.rpartition("/")[0] + "/"
-        return [each for each, (_, own) in self._outlines.items() if each.startswith(group) and isinstance(own, Trace)]
+        return [each for each, (_, own) in self._outlines.items() if _group(each) == group and isinstance(own, Trace)]
 
     def bundle(
         self,
@@ -70,7 +69,7 @@ class Run:
     ) -> Bundle:
         """Of one page's traces. `name` gives ids to those that a branch came from, which have no file."""
         key, trace = next(iter(traces.items()))
-        if key.startswith("groups/"):
+        if _group(key):
             return group_bundle({PREFIX + key: each for key, each in traces.items()}, True, **self._rules, url=url)
         return bundle(name(trace.lineage[:-1]) | {PREFIX + key: trace}, True, url)
 
@@ -80,7 +79,7 @@ class Run:
         outcomes = self._lines("outcomes.jsonl")
         subsets = {each.get("trace"): each.get("subset", "") for each in outcomes}
         rows = []
-        for _, keys in groupby(traces, lambda key: key.rpartition("/")[0] if key.startswith("groups/") else key):
+        for _, keys in groupby(traces, lambda key: _group(key) or key):
             page = {key: traces[key] for key in keys}
             for (key, trace), total in zip(page.items(), self._totals(page), strict=True):
                 marks = [review.agreed for review in reviews.get(key, ())]
@@ -101,7 +100,7 @@ class Run:
         key, trace = next(iter(page.items()))
         if not (label := trace.item.label):
             return [None] * len(page)
-        if key.startswith("groups/"):
+        if _group(key):
             return [each["total"] for each in rewards.standings(list(page.values()), **self._rules)[0]["rollouts"]]
         return [reward(trace, label, None).total]
 
@@ -136,6 +135,11 @@ class Run:
             return [{**json.loads(line)} for line in (self.folder / name).read_bytes().splitlines()]
         except (OSError, ValueError, TypeError):
             return []
+
+
+def _group(key: str) -> str | None:
+    """The folder of a training rollout's group."""
+    return key.rpartition("/")[0] if key.startswith("groups/") else None
 
 
 def _row(key: str, trace: Trace) -> dict[str, Any]:

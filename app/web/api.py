@@ -11,6 +11,7 @@ from app.web.jobs import Jobs
 from app.web.stage import TOOLS_QUEUE
 from core import episode
 from core.api import InputError, PolicyError, claim_item, to_json
+from core.evidence.pictures import png_url
 from core.trace import Call
 
 
@@ -35,10 +36,10 @@ def add_api(jobs: Jobs) -> None:
         """Checks a claim against images or a PDF, and returns the trace."""
         with _reported():
             captions = list(map(str, captions)) if isinstance(captions, list) else str(captions or "")
-            item = claim_item(claim or "", files or [], captions=captions, context=context or "", label=label, use=use)
-            (trace,) = verifiers[model or jobs.verifiers[0].name].verify_all([item])
-            if trace.error:
-                raise PolicyError(trace.error)
+            verifier = verifiers[model or jobs.verifiers[0].name]
+            trace = verifier.verify(
+                claim or "", files or [], captions=captions, context=context or "", label=label, use=use
+            )
         return json.loads(to_json(trace))
 
     def tool(name: str, files: list[str] | None, arguments: Any = None, use: str = "") -> dict[str, Any]:
@@ -51,7 +52,7 @@ def add_api(jobs: Jobs) -> None:
             if seen.error:
                 raise InputError(seen.text)
         parse = seen.table or seen.chart
-        crop = seen.crop and seen.crop.model_dump(mode="json")["pixels"]
+        crop = seen.crop and png_url(seen.crop.pixels)
         return seen.model_dump(mode="json") | {"crop": crop, "grid": parse and parse.grid}
 
     form = [text, given, captions, extra, label, use, model]

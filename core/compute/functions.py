@@ -173,6 +173,8 @@ class Functions:
 
     def _one(self, names: list[str]) -> Found:
         meant = find_meant(self._sheets(), names)
+        if len(meant) == 1:
+            return meant[0]
         if added := [level for axis in (0, 1) for level in self._named(meant, axis, names)]:
             places = {each.place for each in meant if set(added) <= set(each.levels)}
             narrowed = find_meant([meant[0].sheet], [*names, *added])
